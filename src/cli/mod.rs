@@ -1,0 +1,55 @@
+//! The command line. Results go to standard output, and everything else to standard error.
+
+mod failure;
+mod input;
+mod merge;
+mod output;
+mod run;
+mod train;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use failure::Failure;
+
+use crate::experiment::Registry;
+use crate::words;
+
+const EXAMPLES: &str = "\
+Examples:
+  rollout-lab run 'env=cartpole&trials=100' > results.csv
+  rollout-lab run 'env=gridworld&collectors=os,ros&ros.alpha=10,1000' --per-trial";
+
+/// Compare ways of collecting data for policy evaluation.
+#[derive(Parser)]
+#[command(name = "rollout-lab", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a link's experiment, and print its results as CSV
+    Run(run::Arguments),
+    /// Join the shards of one run, and print what that run would have
+    Merge(merge::Arguments),
+    /// List the keys of a link, with their ranges and defaults
+    Settings,
+    /// Train the bundled policies afresh, and measure their values
+    Train(train::Arguments),
+}
+
+/// Runs the program with the domains and methods of `registry`.
+pub fn main(registry: &Registry) -> ExitCode {
+    let done = match Arguments::parse().command {
+        Command::Run(arguments) => run::run(&arguments, registry),
+        Command::Merge(arguments) => merge::merge(&arguments),
+        Command::Settings => {
+            std::io::stdout().write_all(words::reference(registry).as_bytes()).map_err(Failure::from)
+        }
+        Command::Train(arguments) => train::train(&arguments, registry),
+    };
+    done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,62 @@
+//! `rollout-lab train`.
+
+use std::fs;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Failure;
+use crate::experiment::{Experiment, MAX_TRUTH_CHUNKS, Registry, Truth, truth_chunk};
+use crate::policy::bundled::{self, Bundled, Record};
+use crate::policy::train::reinforce;
+use crate::policy::{Policy, Rollouts};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder for the policies and their index.json. The bundled ones are in www/policies
+    #[arg(long, value_name = "FOLDER")]
+    out: PathBuf,
+}
+
+pub fn train(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
+    fs::create_dir_all(&arguments.out)?;
+    let mut table = csv::Writer::from_writer(io::stdout());
+    table.write_record(["env", "policy", "updates", "mean_length", "value", "value_se"])?;
+    let mut index = Vec::new();
+    for bundled in &bundled::ALL {
+        let (json, record) = make(bundled, registry)?;
+        fs::write(arguments.out.join(&record.file), json + "\n")?;
+        let (length, truth) = (record.rollouts.mean_length(), Truth::from(&record.rollouts));
+        table.serialize((
+            bundled.domain,
+            bundled.name,
+            record.updates,
+            length,
+            truth.value,
+            truth.standard_error,
+        ))?;
+        table.flush()?;
+        index.push(record);
+    }
+    let index = serde_json::to_string_pretty(&index).map_err(io::Error::from)?;
+    Ok(fs::write(arguments.out.join("index.json"), index + "\n")?)
+}
+
+fn make(bundled: &Bundled, registry: &Registry) -> Result<(String, Record), Failure> {
+    let task = Experiment::parse(&format!("env={}", bundled.domain), registry).map_err(Failure::input)?.task;
+    let (trained, updates) = reinforce(&task, &bundled.recipe, bundled::SEED).map_err(Failure::input)?;
+    let json = trained.to_json(Some(bundled.domain));
+    // Saving rounds the input's gain into its scale, so the value is measured on what was saved.
+    let policy = Arc::new(Policy::from_json(&json).map_err(Failure::input)?.0);
+    let chunks =
+        (0..MAX_TRUTH_CHUNKS).into_par_iter().map(|chunk| truth_chunk(&task, &policy, bundled::SEED, chunk));
+    let mut rollouts = Rollouts::default();
+    chunks
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(Failure::input)?
+        .iter()
+        .for_each(|chunk| rollouts.merge(chunk));
+    Ok((json, Record { file: bundled.file(), spaces: policy.spaces(), updates, rollouts }))
+}

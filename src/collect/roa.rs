@@ -1,0 +1,133 @@
+//! Robust on-policy acting (Zhong 2021, chapter 3).
+//!
+//! With S = Σ ∇θ log π_θ(a|s) over every step so far, ROA takes, with probability ε, the candidate that
+//! minimises ‖S + ∇θ log π_θ(a|s)‖₁, the first of any that tie. Otherwise it samples from π. The candidates are
+//! the actions that π can take, or a Gaussian's quantiles j/(m + 1) for j = 1…m.
+
+use super::{Collector, CollectorEntry, Context, Data, Explanation, Noise};
+use crate::env::Transition;
+use crate::math::normal_quantile;
+use crate::policy::{Actor, Distribution, Diverged, Gradient};
+use crate::setting::{Kind, Setting, Values};
+
+const EPSILON: Setting = Setting::new(
+    "roa.epsilon",
+    "Correction rate ε",
+    Kind::Real(0.0, 1.0),
+    "The share of steps that take the most corrective action. 0 is on-policy sampling.",
+)
+.sweep()
+.default("0.05")
+.by_domain(&[("bandit", "1"), ("gridworld", "1")]);
+const CANDIDATES: Setting = Setting::new(
+    "roa.m",
+    "Candidates m",
+    Kind::Whole(1, 1000),
+    "How many quantiles of a Gaussian policy to choose among.",
+)
+.sweep()
+.continuous_only()
+.default("9")
+.by_domain(&[("mountaincar", "15")]);
+
+/// The registry's entry.
+pub const ENTRY: CollectorEntry = CollectorEntry {
+    name: "roa",
+    title: "Robust on-policy acting",
+    help: "At times takes the one action that best repairs the data so far.",
+    data: Data { on_policy: true, ratios: false, independent: false },
+    estimator: "mc",
+    settings: &[EPSILON, CANDIDATES],
+    build: |context, values| Box::new(RobustActing::new(context, values)),
+};
+
+#[derive(Clone)]
+struct RobustActing {
+    epsilon: f64,
+    /// Of the standard normal distribution.
+    quantiles: Vec<f64>,
+    actor: Actor,
+    sum: Gradient,
+    /// Of the last step's candidates. Empty if it was sampled.
+    scores: Vec<f64>,
+}
+
+impl RobustActing {
+    fn new(context: &Context, values: &Values) -> Self {
+        let m = values.whole(&CANDIDATES);
+        Self {
+            epsilon: values.real(&EPSILON),
+            quantiles: (1..=m).map(|j| normal_quantile(j as f64 / (m + 1) as f64)).collect(),
+            actor: Actor::new(&context.policy),
+            sum: Gradient::zeros(&context.policy),
+            scores: Vec::new(),
+        }
+    }
+
+    /// Sets one coordinate of `action` to a candidate, and says whether π could take it.
+    fn propose(&self, coordinate: usize, candidate: usize, action: &mut [f64]) -> bool {
+        match self.actor.distribution() {
+            Distribution::Categorical(categorical) => {
+                action[coordinate] = candidate as f64;
+                categorical.probabilities()[candidate] > 0.0
+            }
+            Distribution::Gaussian(coordinates) => {
+                action[coordinate] = coordinates[coordinate].at(self.quantiles[candidate]);
+                true
+            }
+        }
+    }
+
+    /// An action of several coordinates is corrected in one after another, since a grid would take mᵈ passes.
+    fn correct(&mut self, observation: &[f64], action: &mut [f64]) -> Result<(), Diverged> {
+        let candidates = match self.actor.distribution() {
+            Distribution::Categorical(categorical) => categorical.probabilities().len(),
+            Distribution::Gaussian(_) => self.quantiles.len(),
+        };
+        for coordinate in 0..action.len() {
+            self.scores.clear();
+            let mut best = 0;
+            for candidate in 0..candidates {
+                let possible = self.propose(coordinate, candidate, action);
+                let score = if possible {
+                    self.actor.norm_after(observation, action, &self.sum)?
+                } else {
+                    f64::INFINITY
+                };
+                self.scores.push(score);
+                best = if score < self.scores[best] { candidate } else { best };
+            }
+            self.propose(coordinate, best, action);
+        }
+        Ok(())
+    }
+}
+
+impl Collector for RobustActing {
+    fn act(
+        &mut self,
+        observation: &[f64],
+        noise: &mut Noise,
+        action: &mut [f64],
+    ) -> Result<Option<f64>, Diverged> {
+        self.scores.clear();
+        // Sampling on every step keeps the stream in step with the other collectors'.
+        self.actor.at(observation)?.sample(&mut noise.action, action);
+        if noise.choice.uniform() < self.epsilon {
+            self.correct(observation, action)?;
+        }
+        Ok(None)
+    }
+
+    fn observe(&mut self, step: &Transition) -> Result<(), Diverged> {
+        self.actor.add_score(&step.observation, &step.action, 1.0, &mut self.sum)
+    }
+
+    fn explain(&self) -> Explanation {
+        if self.scores.is_empty() {
+            Explanation::Sampled(self.actor.distribution().clone())
+        } else {
+            Explanation::Lowest(self.scores.clone())
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! A 4 × 4 grid (Zhong 2021, chapter 4).
+//!
+//! Cell (x, y) is state 4x + y, and episodes start at (0, 0). Actions 0 to 3 move to x − 1, x + 1, y − 1 and
+//! y + 1. Arriving pays [`arrival_reward`], and arriving at (3, 3) ends the episode. A move into a wall stays
+//! put and pays −1.
+
+use std::sync::Arc;
+
+use super::{Branch, Domain, DomainEntry, Feedback, Space, Spaces, Table};
+use crate::math::Stream;
+use crate::setting::{Kind, Setting};
+
+/// Cells along one side.
+pub const SIDE: usize = 4;
+/// The change in (x, y) of each action.
+pub const MOVES: [(isize, isize); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+const GOAL: usize = SIDE * SIDE - 1;
+
+const SLIP: Setting = Setting::new(
+    "gridworld.slip",
+    "Slip",
+    Kind::Real(0.0, 1.0),
+    "The chance that a uniformly random move replaces the chosen one.",
+)
+.default("0");
+
+/// The registry's entry.
+pub const ENTRY: DomainEntry = DomainEntry {
+    name: "gridworld",
+    title: "GridWorld",
+    help: "Cross a 4 × 4 grid to the far corner, past a trap and a small prize.",
+    gamma: 1.0,
+    horizon: 100,
+    settings: &[SLIP],
+    build: |values| Ok(Arc::new(GridWorld { slip: values.real(&SLIP) })),
+};
+
+/// The grid.
+#[derive(Clone, Debug)]
+pub struct GridWorld {
+    /// The chance that a random move replaces the chosen one.
+    pub slip: f64,
+}
+
+/// The (x, y) of a state.
+pub fn cell(state: usize) -> (usize, usize) {
+    (state / SIDE, state % SIDE)
+}
+
+/// What arriving in a state pays.
+pub fn arrival_reward(state: usize) -> f64 {
+    match cell(state) {
+        (3, 3) => 10.0,
+        (1, 1) => -10.0,
+        (1, 3) => 1.0,
+        _ => -1.0,
+    }
+}
+
+fn outcome(state: usize, direction: usize) -> (usize, f64) {
+    let ((x, y), (right, up)) = (cell(state), MOVES[direction]);
+    match (x.wrapping_add_signed(right), y.wrapping_add_signed(up)) {
+        (x @ ..SIDE, y @ ..SIDE) => (SIDE * x + y, arrival_reward(SIDE * x + y)),
+        _ => (state, -1.0),
+    }
+}
+
+impl Domain for GridWorld {
+    fn spaces(&self) -> Spaces {
+        Spaces { observations: Space::Discrete(SIDE * SIDE), actions: Space::Discrete(MOVES.len()) }
+    }
+
+    fn reset(&self, state: &mut [f64], _: &mut Stream) {
+        state[0] = 0.0;
+    }
+
+    fn step(&self, state: &[f64], action: &[f64], next: &mut [f64], noise: &mut Stream) -> Feedback {
+        let slips = self.slip > 0.0 && noise.uniform() < self.slip;
+        let direction = if slips { noise.index(MOVES.len()) } else { action[0] as usize };
+        let (arrived, reward) = outcome(state[0] as usize, direction);
+        next[0] = arrived as f64;
+        Feedback { reward, terminated: arrived == GOAL }
+    }
+
+    fn table(&self) -> Option<Table> {
+        let mut table = Table { starts: vec![0.0; SIDE * SIDE], branches: Vec::new() };
+        table.starts[0] = 1.0;
+        for (state, action) in (0..GOAL).flat_map(|state| (0..MOVES.len()).map(move |action| (state, action)))
+        {
+            for direction in 0..MOVES.len() {
+                let intended = if direction == action { 1.0 - self.slip } else { 0.0 };
+                let probability = intended + self.slip / MOVES.len() as f64;
+                let (arrived, reward) = outcome(state, direction);
+                let next = (arrived != GOAL).then_some(arrived);
+                table.branches.push(Branch { state, action, probability, reward, next });
+            }
+        }
+        Some(table)
+    }
+}

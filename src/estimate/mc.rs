@@ -1,0 +1,32 @@
+//! Monte Carlo: the mean return of the finished episodes, (1/m)·Σᵢ Gᵢ.
+
+use super::{Estimate, Estimator, EstimatorEntry, Needs, Outcome};
+use crate::env::Transition;
+use crate::math::Tally;
+
+/// The registry's entry.
+pub const ENTRY: EstimatorEntry = EstimatorEntry {
+    name: "mc",
+    title: "Monte Carlo",
+    help: "Averages the returns.",
+    needs: Needs::OnPolicy,
+    build: |data| Box::new(MonteCarlo { returns: Tally::default(), independent: data.independent }),
+};
+
+#[derive(Clone)]
+struct MonteCarlo {
+    returns: Tally,
+    independent: bool,
+}
+
+impl Estimator for MonteCarlo {
+    fn observe(&mut self, step: &Transition, _: f64) {
+        if step.ends_episode() {
+            self.returns.push(step.return_so_far);
+        }
+    }
+
+    fn estimate(&self) -> Outcome {
+        Estimate::mean_of(&self.returns, self.independent)
+    }
+}

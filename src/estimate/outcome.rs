@@ -1,0 +1,63 @@
+//! An estimate, or the reason that there is none.
+
+use serde::{Deserialize, Serialize};
+
+use crate::math::{Tally, student_95};
+
+/// Past this, the fourth powers that a standard error needs could overflow.
+const LARGEST_ESTIMATE: f64 = 1e50;
+/// With fewer, skewed returns make Student's interval miss far more often than it claims.
+const EPISODES_FOR_INTERVAL: u64 = 100;
+
+/// What one estimator gives at one checkpoint of one trial.
+pub type Outcome = Result<Estimate, Missing>;
+
+/// One run's estimate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Estimate {
+    /// The estimated value.
+    pub value: f64,
+    /// A 95% interval from this run alone, where a valid one is known.
+    pub interval: Option<[f64; 2]>,
+    /// (Σρ)²/Σρ², for an estimator that weights episodes.
+    pub effective_episodes: Option<f64>,
+}
+
+impl Estimate {
+    /// A bare value, unless it has overflowed.
+    pub fn of(value: f64) -> Outcome {
+        if value.abs() <= LARGEST_ESTIMATE {
+            Ok(Self { value, interval: None, effective_episodes: None })
+        } else {
+            Err(Missing::Overflow)
+        }
+    }
+
+    /// The mean of one term for each episode, with Student's interval if they are independent, many and varied.
+    pub fn mean_of(terms: &Tally, independent: bool) -> Outcome {
+        if terms.count() == 0 {
+            return Err(Missing::NoEpisode);
+        }
+        let estimate = Self::of(terms.mean())?;
+        let valid = independent && terms.count() >= EPISODES_FOR_INTERVAL && terms.variance().is_normal();
+        let interval = valid.then(|| {
+            let reach = student_95(terms.count() as f64 - 1.0) * terms.standard_error();
+            [estimate.value - reach, estimate.value + reach]
+        });
+        Ok(Self { interval, ..estimate })
+    }
+}
+
+/// Why a trial has no estimate. Fingerprints hold the numbers, which must not change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error)]
+pub enum Missing {
+    /// The first episode is still under way.
+    #[error("no episode had finished")]
+    NoEpisode = 0,
+    /// The collector's policy overflowed.
+    #[error("the collector diverged")]
+    Diverged = 1,
+    /// The estimate is beyond 10⁵⁰.
+    #[error("the estimate overflowed")]
+    Overflow = 2,
+}

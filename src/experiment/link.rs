@@ -1,0 +1,239 @@
+//! A link, read into one checked experiment.
+
+use std::sync::Arc;
+
+use super::reader::{Choice, Field, Problems, Reader, suggestion};
+use super::settings::{
+    self, BUDGET, ENV, EPISODES, GAMMA, HORIZON, MAX_CHECKPOINTS, POLICY, SEED, STEPS, TRIALS, TRUTH,
+    TRUTH_SE, VERSION,
+};
+use super::{Arm, Origin, Query, Registry, Truth, arms};
+use crate::env::{Domain, DomainEntry, Space, Task};
+use crate::policy::bundled::{self, Bundled, UNIFORM};
+use crate::setting::{Setting, Values};
+
+/// When a trial is scored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Schedule {
+    /// At 1, 2, 4, … mean episode lengths, up to this many.
+    Budget(u64),
+    /// After these numbers of steps, in rising order.
+    Steps(Vec<u64>),
+    /// After these numbers of episodes, in rising order.
+    Episodes(Vec<u64>),
+}
+
+/// The policy that a link names.
+#[derive(Clone, Copy, Debug)]
+pub enum PolicyChoice {
+    /// A trained one.
+    Bundled(&'static Bundled),
+    /// Every action equally likely.
+    Uniform,
+    /// The domain has no policy of its own, and needs a file.
+    Absent,
+}
+
+/// Everything that a link decides.
+#[derive(Clone)]
+pub struct Experiment {
+    /// The domain's entry.
+    pub domain: &'static DomainEntry,
+    /// The domain with its settings, discount and horizon.
+    pub task: Task,
+    /// Whether those are all the defaults, for which a bundled policy's value is on record.
+    pub default_task: bool,
+    /// The policy to evaluate, unless a file takes its place.
+    pub policy: PolicyChoice,
+    /// The collectors to compare.
+    pub arms: Vec<Arm>,
+    /// When trials are scored.
+    pub schedule: Schedule,
+    /// How many trials.
+    pub trials: u32,
+    /// The seed of every random stream.
+    pub seed: u64,
+    /// The true value, if the link gives one.
+    pub truth: Option<Truth>,
+    /// The link that spells out every setting in use.
+    pub link: Query,
+    /// What the link asks for that is left out, and why.
+    pub notes: Vec<String>,
+}
+
+/// A link as it was read. A wrong link has fields too, so that the page can offer to mend it.
+pub struct Reading {
+    /// The settings in use.
+    pub fields: Vec<Field>,
+    /// The experiment, or everything that is wrong.
+    pub experiment: Result<Experiment, Problems>,
+}
+
+impl Experiment {
+    /// Reads a whole URL, or only its query.
+    ///
+    /// ```
+    /// use rollout_lab::experiment::{Experiment, Registry};
+    ///
+    /// let experiment = Experiment::parse("env=cartpole&collectors=ros&ros.alpha=1,10", &Registry::default())?;
+    /// assert_eq!(experiment.arms.len(), 2);
+    /// # Ok::<(), rollout_lab::experiment::Problems>(())
+    /// ```
+    pub fn parse(link: &str, registry: &Registry) -> Result<Self, Problems> {
+        Reading::new(&Query::parse(link), registry).experiment
+    }
+}
+
+impl Reading {
+    /// Checks every key of `query`.
+    pub fn new(query: &Query, registry: &Registry) -> Self {
+        let mut reader = Reader::new(query);
+        let experiment = read(&mut reader, registry);
+        reject_stray_keys(&mut reader, query, registry);
+        let Reader { fields, problems, notes, .. } = reader;
+        let mut link = Query::default();
+        fields.iter().for_each(|field| link.set(field.setting.key, &field.text));
+        let experiment = experiment.filter(|_| problems.is_empty()).map(|experiment| Experiment {
+            link,
+            notes,
+            ..experiment
+        });
+        Self { fields, experiment: experiment.ok_or(Problems(problems)) }
+    }
+}
+
+/// Reads every setting before it gives up on any, so that all problems are reported at once.
+fn read(reader: &mut Reader, registry: &Registry) -> Option<Experiment> {
+    let domains: Vec<_> =
+        registry.domains.iter().map(|entry| Choice { name: entry.name, title: entry.title }).collect();
+    let entry = reader.names(&ENV, ENV.default, &domains).and_then(|names| registry.domain(names[0]));
+    reader.domain = entry.map_or("", |entry| entry.name);
+    let domain = entry.and_then(|entry| read_domain(reader, entry));
+    let default_domain =
+        reader.fields[1..].iter().all(|field| field.text == field.setting.default_on(reader.domain));
+    let policy = entry.and_then(|entry| read_policy(reader, entry, domain.as_deref()));
+    let gamma = reader.number_or(&GAMMA, &entry.map_or(1.0, |entry| entry.gamma).to_string());
+    let horizon = reader.number_or(&HORIZON, &entry.map_or(1, |entry| entry.horizon).to_string());
+    let continuous =
+        domain.as_ref().is_some_and(|domain| matches!(domain.spaces().actions, Space::Continuous(_)));
+    let arms = arms::read(reader, registry, continuous);
+    let schedule = read_schedule(reader);
+    let (trials, seed) = (reader.number(&TRIALS), reader.number(&SEED));
+    let truth = read_truth(reader);
+    reader.number(&VERSION);
+
+    let (entry, task) =
+        (entry?, Task { domain: domain?, gamma: gamma?.real(), horizon: horizon?.whole() as u32 });
+    Some(Experiment {
+        domain: entry,
+        default_task: default_domain && (task.gamma, task.horizon) == (entry.gamma, entry.horizon),
+        task,
+        policy: policy?,
+        arms: arms?,
+        schedule: schedule?,
+        trials: trials?.whole() as u32,
+        seed: seed?.whole(),
+        truth,
+        link: Query::default(),
+        notes: Vec::new(),
+    })
+}
+
+fn read_domain(reader: &mut Reader, entry: &DomainEntry) -> Option<Arc<dyn Domain>> {
+    let read: Vec<_> = entry.settings.iter().map(|setting| reader.numbers(setting)).collect();
+    let mut values = Values::default();
+    for (setting, items) in entry.settings.iter().zip(read) {
+        values.insert(setting, items?);
+    }
+    (entry.build)(&values)
+        .map_err(|message| reader.complain(entry.settings.last().unwrap_or(&ENV).key, message))
+        .ok()
+}
+
+fn read_policy(
+    reader: &mut Reader,
+    entry: &DomainEntry,
+    domain: Option<&dyn Domain>,
+) -> Option<PolicyChoice> {
+    let spaces = domain.map(Domain::spaces);
+    let fitting = || {
+        Bundled::of(entry.name)
+            .filter(|bundled| spaces.is_none_or(|spaces| bundled.record().spaces == spaces))
+    };
+    let uniform = spaces.is_none_or(|spaces| bundled::uniform(spaces).is_some()).then_some(UNIFORM);
+    let choices: Vec<_> = fitting()
+        .map(|bundled| bundled.name)
+        .chain(uniform)
+        .map(|name| Choice { name, title: name })
+        .collect();
+    if choices.is_empty() && !reader.given(&POLICY) {
+        return Some(PolicyChoice::Absent);
+    }
+    let name = reader.names(&POLICY, choices.first().map_or("", |choice| choice.name), &choices)?[0];
+    Some(fitting().find(|bundled| bundled.name == name).map_or(PolicyChoice::Uniform, PolicyChoice::Bundled))
+}
+
+fn read_schedule(reader: &mut Reader) -> Option<Schedule> {
+    let given: Vec<_> =
+        [BUDGET, STEPS, EPISODES].into_iter().filter(|setting| reader.given(setting)).collect();
+    if let [first, second, ..] = &given[..] {
+        reader.complain(
+            second.key,
+            format!("It stands in place of {}. Give one of budget, steps and episodes.", first.key),
+        );
+    }
+    let checkpoints = |reader: &mut Reader, setting: &Setting| {
+        let mut counts: Vec<_> = reader.numbers(setting)?.iter().map(|count| count.whole()).collect();
+        if counts.len() > MAX_CHECKPOINTS {
+            reader.complain(
+                setting.key,
+                format!("It lists {} checkpoints, and the limit is {MAX_CHECKPOINTS}.", counts.len()),
+            );
+        }
+        counts.sort_unstable();
+        Some(counts)
+    };
+    match given.first() {
+        Some(&STEPS) => checkpoints(reader, &STEPS).map(Schedule::Steps),
+        Some(&EPISODES) => checkpoints(reader, &EPISODES).map(Schedule::Episodes),
+        _ => reader.number(&BUDGET).map(|budget| Schedule::Budget(budget.whole())),
+    }
+}
+
+fn read_truth(reader: &mut Reader) -> Option<Truth> {
+    if !reader.given(&TRUTH) {
+        if reader.given(&TRUTH_SE) {
+            reader.complain(TRUTH_SE.key, "It is the standard error of truth, which the link does not give.");
+        }
+        return None;
+    }
+    let (value, error) = (reader.number(&TRUTH), reader.number(&TRUTH_SE));
+    Some(Truth { value: value?.real(), standard_error: error?.real(), origin: Origin::Given })
+}
+
+fn reject_stray_keys(reader: &mut Reader, query: &Query, registry: &Registry) {
+    let general = settings::ALL.iter().chain(registry.collectors.iter().flat_map(|entry| entry.settings));
+    let known = general
+        .clone()
+        .chain(registry.domains.iter().flat_map(|entry| entry.settings))
+        .map(|setting| setting.key);
+    for (key, _) in
+        query.pairs().filter(|(key, _)| general.clone().all(|setting| setting.key != *key)).take(20)
+    {
+        match registry.domains.iter().find(|entry| entry.settings.iter().any(|setting| setting.key == key)) {
+            Some(owner) if reader.domain.is_empty() || reader.domain == owner.name => {}
+            Some(owner) => reader.complain(
+                key,
+                format!("It belongs to env={}, and this link runs {}.", owner.name, reader.domain),
+            ),
+            None => {
+                let mut hint = suggestion(key, known.clone());
+                if hint.is_empty() {
+                    hint = format!(" The keys are {}.", known.clone().collect::<Vec<_>>().join(", "));
+                }
+                let shown: String = key.chars().take(40).flat_map(char::escape_debug).collect();
+                reader.complain(&shown, format!("There is no such setting.{hint}"));
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! From a link to its results.
+//!
+//! ```text
+//! link → Experiment → Plan → jobs (collect → estimate) → Reports → Summary
+//! ```
+//!
+//! A job is a pure function of the plan, so the page and the command line only schedule jobs.
+
+mod arms;
+mod in_order;
+mod link;
+mod outline;
+mod plan;
+mod point;
+mod query;
+mod reader;
+mod registry;
+mod run;
+pub mod settings;
+mod summary;
+mod truth;
+
+pub use arms::Arm;
+pub use in_order::InOrder;
+pub use link::{Experiment, PolicyChoice, Reading, Schedule};
+pub use outline::{Curve, Job, Outline, Unit};
+pub use plan::{Plan, PlanError, Report};
+pub use point::{Accuracy, Gain, Point};
+pub use query::Query;
+pub use reader::{Choice, Field, Problem, Problems};
+pub use registry::Registry;
+pub use run::Run;
+pub use summary::{StrayReport, Summary};
+pub use truth::{MAX_TRUTH_CHUNKS, Origin, TRUTH_CHUNK, Truth, TruthPlan, truth_chunk};

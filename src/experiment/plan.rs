@@ -1,0 +1,151 @@
+//! An experiment with its policy and its pilot: everything that a job needs.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::settings::MAX_EPISODES;
+use super::{Curve, Experiment, Job, Outline, Run, Schedule, TruthPlan, Unit, truth_chunk};
+use crate::env::Spaces;
+use crate::estimate::Outcome;
+use crate::math::{Purpose, Stream};
+use crate::policy::{Diverged, Policy, Rollouts};
+
+const PILOT_EPISODES: u64 = 1024;
+/// Long episodes or a large network cut the pilot short, after this many products of a weight, but not below
+/// [`FEWEST_PILOT_EPISODES`].
+const PILOT_WORK: u64 = 1 << 30;
+const FEWEST_PILOT_EPISODES: u64 = 16;
+
+/// Why an experiment cannot run with a policy.
+#[derive(Debug, thiserror::Error)]
+pub enum PlanError {
+    /// The policy is for other observations or actions.
+    #[error("the policy has {policy}, but {domain} has {wanted}")]
+    Mismatch {
+        /// The policy's spaces.
+        policy: Spaces,
+        /// The domain's name.
+        domain: &'static str,
+        /// The domain's spaces.
+        wanted: Spaces,
+    },
+    /// The last checkpoint is past the limit on episodes.
+    #[error("steps: {0} steps are about {1:.0} episodes, and the limit is {MAX_EPISODES} episodes a trial")]
+    TooLong(u64, f64),
+    /// The policy itself overflows.
+    #[error(transparent)]
+    Diverged(#[from] Diverged),
+}
+
+/// What a job tells the summary.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Report {
+    /// A trial has reached a checkpoint.
+    Checkpoint {
+        /// The trial's number.
+        trial: u32,
+        /// The checkpoint's place in the outline.
+        index: u32,
+        /// One for each curve.
+        outcomes: Vec<Outcome>,
+    },
+    /// A chunk of rollouts is done.
+    Truth {
+        /// Its number.
+        chunk: u32,
+        /// Its episodes.
+        rollouts: Rollouts,
+    },
+}
+
+/// An experiment that is ready to run.
+#[derive(Clone)]
+pub struct Plan {
+    /// What the link says.
+    pub experiment: Experiment,
+    /// The policy to evaluate.
+    pub policy: Arc<Policy>,
+    /// The shape of the results.
+    pub outline: Outline,
+}
+
+impl Plan {
+    /// Runs the pilot. `named` says whether `policy` is the one that the link names, whose value may be on record.
+    pub fn new(experiment: Experiment, policy: Policy, named: bool) -> Result<Self, PlanError> {
+        let wanted = experiment.task.domain.spaces();
+        if policy.spaces() != wanted {
+            return Err(PlanError::Mismatch {
+                policy: policy.spaces(),
+                domain: experiment.domain.name,
+                wanted,
+            });
+        }
+        let policy = Arc::new(policy);
+        let most_steps = PILOT_WORK / policy.parameter_count() as u64;
+        let pilot = Rollouts::play(&experiment.task, &policy, |played| {
+            let episode = played.returns.count();
+            let goes_on =
+                episode < FEWEST_PILOT_EPISODES || episode < PILOT_EPISODES && played.steps < most_steps;
+            goes_on.then(|| Stream::new(0, 0, episode, Purpose::Pilot))
+        })?;
+
+        let (checkpoints, unit) = checkpoints(&experiment.schedule, pilot.mean_length());
+        let last = checkpoints[checkpoints.len() - 1];
+        let episodes = last as f64 / if unit == Unit::Steps { pilot.mean_length() } else { 1.0 };
+        if episodes.floor() > MAX_EPISODES as f64 {
+            return Err(PlanError::TooLong(last, episodes));
+        }
+        let curves = experiment.arms.iter().flat_map(|arm| {
+            arm.estimators.iter().map(|estimator| Curve {
+                collector: arm.collector.name.into(),
+                params: arm.params.join("&"),
+                estimator: estimator.name.into(),
+            })
+        });
+        let outline = Outline {
+            curves: curves.collect(),
+            arms: experiment.arms.len() as u32,
+            checkpoints,
+            unit,
+            trials: experiment.trials,
+            pilot,
+            truth: TruthPlan::new(&experiment, &policy, named, episodes),
+        };
+        Ok(Self { experiment, policy, outline })
+    }
+
+    /// Does one job, and reports each checkpoint as it is reached. Fails only if the policy itself overflows.
+    pub fn run(&self, job: Job, mut report: impl FnMut(Report)) -> Result<(), Diverged> {
+        match job {
+            Job::Truth(chunk) => {
+                let rollouts = truth_chunk(&self.experiment.task, &self.policy, self.experiment.seed, chunk)?;
+                report(Report::Truth { chunk, rollouts });
+            }
+            Job::Trial(trial) => {
+                let mut runs: Vec<_> =
+                    self.experiment.arms.iter().map(|arm| Run::new(self, arm, trial)).collect();
+                for (index, &checkpoint) in (0..).zip(&self.outline.checkpoints) {
+                    let outcomes = runs.iter_mut().flat_map(|run| {
+                        run.advance(checkpoint, self.outline.unit);
+                        run.outcomes()
+                    });
+                    report(Report::Checkpoint { trial, index, outcomes: outcomes.collect() });
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn checkpoints(schedule: &Schedule, mean_length: f64) -> (Vec<u64>, Unit) {
+    match schedule {
+        Schedule::Steps(steps) => (steps.clone(), Unit::Steps),
+        Schedule::Episodes(episodes) => (episodes.clone(), Unit::Episodes),
+        Schedule::Budget(budget) => {
+            let lengths =
+                (0..).map(|power| 1 << power).take_while(|lengths| lengths < budget).chain([*budget]);
+            (lengths.map(|lengths: u64| (lengths as f64 * mean_length) as u64).collect(), Unit::Steps)
+        }
+    }
+}

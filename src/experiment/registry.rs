@@ -1,0 +1,54 @@
+//! The domains and methods that links can name.
+
+use crate::collect::{self, CollectorEntry};
+use crate::env::{self, DomainEntry};
+use crate::estimate::{self, EstimatorEntry};
+
+/// Everything that a link can name. Another crate extends the default by pushing its own entries.
+#[derive(Clone, Debug)]
+pub struct Registry {
+    /// The domains.
+    pub domains: Vec<&'static DomainEntry>,
+    /// The collectors. A collector's place here gives it its colour.
+    pub collectors: Vec<&'static CollectorEntry>,
+    /// The estimators.
+    pub estimators: Vec<&'static EstimatorEntry>,
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self {
+            domains: vec![
+                &env::cartpole::ENTRY,
+                &env::mountaincar::ENTRY,
+                &env::cartpole::CONTINUOUS_ENTRY,
+                &env::gridworld::ENTRY,
+                &env::bandit::ENTRY,
+            ],
+            collectors: vec![
+                &collect::os::ENTRY,
+                &collect::bpg::ENTRY,
+                &collect::ros::ENTRY,
+                &collect::roa::ENTRY,
+            ],
+            estimators: vec![&estimate::mc::ENTRY, &estimate::ois::ENTRY],
+        }
+    }
+}
+
+impl Registry {
+    /// The domain of this name.
+    pub fn domain(&self, name: &str) -> Option<&'static DomainEntry> {
+        self.domains.iter().copied().find(|entry| entry.name == name)
+    }
+
+    /// The collector of this name.
+    pub fn collector(&self, name: &str) -> Option<&'static CollectorEntry> {
+        self.collectors.iter().copied().find(|entry| entry.name == name)
+    }
+
+    /// The estimator of this name.
+    pub fn estimator(&self, name: &str) -> Option<&'static EstimatorEntry> {
+        self.estimators.iter().copied().find(|entry| entry.name == name)
+    }
+}

@@ -1,0 +1,139 @@
+//! Reports, folded in order of number into statistics of constant size.
+
+use std::hash::Hasher;
+
+use twox_hash::XxHash64;
+
+use super::point::{Cell, Point};
+use super::{InOrder, Job, Outline, Report, Truth, TruthPlan};
+use crate::estimate::Outcome;
+use crate::policy::Rollouts;
+
+/// A report that this experiment has no place for, or has had already.
+#[derive(Debug, thiserror::Error)]
+#[error("a result is repeated, or belongs to another experiment")]
+pub struct StrayReport;
+
+/// Every curve at one checkpoint.
+#[derive(Clone)]
+struct Column {
+    trials: InOrder<Vec<Outcome>>,
+    cells: Vec<Cell>,
+    hasher: XxHash64,
+}
+
+/// The results so far.
+#[derive(Clone)]
+pub struct Summary {
+    outline: Outline,
+    columns: Vec<Column>,
+    chunks: InOrder<Rollouts>,
+    rollouts: Rollouts,
+    work_done: f64,
+}
+
+impl Summary {
+    /// No results yet.
+    pub fn new(outline: Outline) -> Self {
+        let cells = vec![Cell::default(); outline.curves.len()];
+        let column = Column { trials: InOrder::default(), cells, hasher: XxHash64::default() };
+        let columns = vec![column; outline.checkpoints.len()];
+        Self { outline, columns, chunks: InOrder::default(), rollouts: Rollouts::default(), work_done: 0.0 }
+    }
+
+    /// Takes a report. Any order gives the same bits.
+    pub fn add(&mut self, report: Report) -> Result<(), StrayReport> {
+        match report {
+            Report::Truth { chunk, rollouts } => {
+                if chunk >= self.outline.truth.chunks() || !self.chunks.push(chunk, rollouts) {
+                    return Err(StrayReport);
+                }
+                while let Some(next) = self.chunks.pop() {
+                    self.rollouts.merge(&next);
+                }
+                self.work_done += self.outline.work(Job::Truth(chunk));
+            }
+            Report::Checkpoint { trial, index, outcomes } => {
+                let (index, baseline) = (index as usize, self.outline.baseline());
+                let column = self.columns.get_mut(index).ok_or(StrayReport)?;
+                if trial >= self.outline.trials
+                    || outcomes.len() != column.cells.len()
+                    || !column.trials.push(trial, outcomes)
+                {
+                    return Err(StrayReport);
+                }
+                while let Some(outcomes) = column.trials.pop() {
+                    for (cell, outcome) in column.cells.iter_mut().zip(&outcomes) {
+                        cell.add(outcome, baseline.map(|baseline| &outcomes[baseline]));
+                        // No estimate has the bits of a NaN, so those can stand for the reasons.
+                        let bits = outcome.map_or_else(
+                            |missing| u64::MAX - missing as u64,
+                            |estimate| estimate.value.to_bits(),
+                        );
+                        column.hasher.write(&bits.to_le_bytes());
+                    }
+                }
+                let before = index.checked_sub(1).map_or(0.0, |before| self.outline.steps_at(before));
+                self.work_done += f64::from(self.outline.arms) * (self.outline.steps_at(index) - before);
+            }
+        }
+        Ok(())
+    }
+
+    /// The shape of the results.
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    /// The share of the work that is done, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        (self.work_done / self.outline.total_work()).min(1.0)
+    }
+
+    /// How many trials are counted at a checkpoint.
+    pub fn trials_at(&self, checkpoint: usize) -> u32 {
+        self.columns[checkpoint].trials.taken()
+    }
+
+    /// Whether every report has come.
+    pub fn is_complete(&self) -> bool {
+        self.columns.iter().all(|column| column.trials.taken() == self.outline.trials)
+            && self.chunks.taken() == self.outline.truth.chunks()
+    }
+
+    /// The true value, as well as it is known so far.
+    pub fn truth(&self) -> Option<Truth> {
+        match self.outline.truth {
+            TruthPlan::Known(truth) => Some(truth),
+            TruthPlan::Chunks(_) => (self.chunks.taken() > 0).then(|| Truth::from(&self.rollouts)),
+        }
+    }
+
+    /// One curve at one checkpoint.
+    pub fn point(&self, curve: usize, checkpoint: usize) -> Point {
+        let cells = &self.columns[checkpoint].cells;
+        let baseline =
+            self.outline.baseline().filter(|&baseline| baseline != curve).map(|baseline| &cells[baseline]);
+        let at = self.outline.checkpoints[checkpoint];
+        cells[curve].point(
+            at,
+            self.outline.unfinished_below().is_some_and(|below| at < below),
+            self.truth(),
+            baseline,
+        )
+    }
+
+    /// One curve at every checkpoint.
+    pub fn points(&self, curve: usize) -> impl Iterator<Item = Point> {
+        (0..self.columns.len()).map(move |checkpoint| self.point(curve, checkpoint))
+    }
+
+    /// A short hash of every estimate and of the truth, once all have come.
+    pub fn fingerprint(&self) -> Option<String> {
+        let truth = self.truth().filter(|_| self.is_complete())?;
+        let columns = self.columns.iter().map(|column| column.hasher.finish());
+        let words = columns.chain([truth.value.to_bits(), truth.standard_error.to_bits()]);
+        let hash = XxHash64::oneshot(0, &words.flat_map(u64::to_le_bytes).collect::<Vec<_>>());
+        Some(format!("{:04x}-{:04x}-{:04x}", (hash >> 48) as u16, (hash >> 32) as u16, (hash >> 16) as u16))
+    }
+}

@@ -1,0 +1,96 @@
+//! The true value that estimates are scored against. No trial reads it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Experiment, PolicyChoice};
+use crate::env::Task;
+use crate::math::{Purpose, Stream};
+use crate::policy::{Diverged, Policy, Rollouts};
+
+/// Episodes in one numbered chunk of rollouts.
+pub const TRUTH_CHUNK: u64 = 1024;
+/// The most chunks: 2²² episodes, which is also what the bundled policies' values come from.
+pub const MAX_TRUTH_CHUNKS: u32 = 4096;
+const MIN_TRUTH_CHUNKS: u32 = 16;
+/// Rollouts for each episode of a trial. The truth's error then stays under a tenth of the MSE of any method up
+/// to 12 times better than on-policy sampling.
+const ROLLOUTS_PER_EPISODE: f64 = 128.0;
+
+/// A policy's value.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Truth {
+    /// The expected return.
+    pub value: f64,
+    /// Its standard error.
+    pub standard_error: f64,
+    /// Where it comes from.
+    pub origin: Origin,
+}
+
+/// Where a true value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    /// Backward induction.
+    Exact,
+    /// The link.
+    Given,
+    /// The mean of this many rollouts.
+    Rollouts(u64),
+}
+
+impl From<&Rollouts> for Truth {
+    fn from(Rollouts { returns, .. }: &Rollouts) -> Self {
+        Self {
+            value: returns.mean(),
+            standard_error: returns.standard_error(),
+            origin: Origin::Rollouts(returns.count()),
+        }
+    }
+}
+
+/// How an experiment gets its true value.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TruthPlan {
+    /// It is at hand.
+    Known(Truth),
+    /// From this many chunks of rollouts, which run beside the trials.
+    Chunks(u32),
+}
+
+impl TruthPlan {
+    /// `named` says whether `policy` is the one that the link names. A trial has about `episodes` episodes.
+    pub(super) fn new(experiment: &Experiment, policy: &Policy, named: bool, episodes: f64) -> Self {
+        let task = &experiment.task;
+        if let Some(given) = experiment.truth {
+            return Self::Known(given);
+        }
+        if let (Some(table), Policy::Tabular(rows)) = (task.domain.table(), policy) {
+            let value =
+                table.value(|state, action| rows[state].probabilities()[action], task.gamma, task.horizon);
+            return Self::Known(Truth { value, standard_error: 0.0, origin: Origin::Exact });
+        }
+        if let (PolicyChoice::Bundled(bundled), true) = (experiment.policy, named && experiment.default_task)
+        {
+            return Self::Known(Truth::from(&bundled.record().rollouts));
+        }
+        let chunks = (ROLLOUTS_PER_EPISODE * episodes / TRUTH_CHUNK as f64).ceil() as u32;
+        Self::Chunks(chunks.clamp(MIN_TRUTH_CHUNKS, MAX_TRUTH_CHUNKS))
+    }
+
+    /// How many chunks have to run.
+    pub fn chunks(&self) -> u32 {
+        match *self {
+            Self::Known(_) => 0,
+            Self::Chunks(chunks) => chunks,
+        }
+    }
+}
+
+/// Plays one numbered chunk of rollouts.
+pub fn truth_chunk(task: &Task, policy: &Arc<Policy>, seed: u64, chunk: u32) -> Result<Rollouts, Diverged> {
+    Rollouts::play_count(task, policy, TRUTH_CHUNK, |episode| {
+        Stream::new(seed, chunk.into(), episode, Purpose::Truth)
+    })
+}

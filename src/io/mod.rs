@@ -1,0 +1,4 @@
+//! Results as files.
+
+pub mod results;
+pub mod shard;

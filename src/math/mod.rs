@@ -1,0 +1,23 @@
+//! Vector kernels, small networks, an optimiser, statistics and random streams.
+//!
+//! Every result has the same bits on every platform: sums run in a fixed order over 16 logical lanes,
+//! nothing is fused, and transcendental functions come from `libm`.
+
+mod activation;
+mod adam;
+mod gradient;
+mod kernel;
+mod network;
+mod normal;
+mod pass;
+mod random;
+mod statistics;
+
+pub use activation::Activation;
+pub use adam::Adam;
+pub use kernel::{Block, add_scaled};
+pub use network::{Dense, Network, Standardiser};
+pub use normal::{Z_95, normal_quantile, student_95};
+pub use pass::Pass;
+pub use random::{Purpose, Stream};
+pub use statistics::{Joint, Tally};

@@ -1,0 +1,187 @@
+//! A policy at work: its distributions and the gradients of their logarithms, with no allocation per step.
+
+use std::sync::Arc;
+
+use super::{Distribution, Diverged, Policy};
+use crate::env::Space;
+use crate::math::{Block, Pass, add_scaled};
+
+/// A vector with one number for each of a policy's parameters θ.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gradient {
+    /// A tabular policy's, state by state.
+    pub table: Vec<f64>,
+    /// A network's, in its layout.
+    pub network: Vec<Block>,
+}
+
+impl Gradient {
+    /// Zeros in the shape of `policy`.
+    pub fn zeros(policy: &Policy) -> Self {
+        match policy {
+            Policy::Tabular(_) => Self { table: vec![0.0; policy.parameter_count()], network: Vec::new() },
+            Policy::Neural(network, _) => Self { table: Vec::new(), network: network.zeros() },
+        }
+    }
+
+    /// Sets every number to zero.
+    pub fn clear(&mut self) {
+        self.table.fill(0.0);
+        self.network.fill(Block::default());
+    }
+
+    /// Adds `scale · other`.
+    pub fn add_scaled(&mut self, other: &Self, scale: f64) {
+        self.table.iter_mut().zip(&other.table).for_each(|(ours, theirs)| *ours += scale * theirs);
+        add_scaled(&mut self.network, &other.network, scale as f32);
+    }
+}
+
+/// A policy with the buffers that evaluate it. It remembers the last observation, so that asking for a
+/// distribution and then for its gradient costs one forward pass.
+#[derive(Clone, Debug)]
+pub struct Actor {
+    policy: Arc<Policy>,
+    pass: Option<Pass>,
+    distribution: Distribution,
+    /// The observation that `pass` and `distribution` describe at θ. NaN, which equals nothing, if none.
+    seen: Vec<f64>,
+    by_output: Vec<f64>,
+}
+
+impl Actor {
+    /// An actor that shares `policy` until it is shifted.
+    pub fn new(policy: &Arc<Policy>) -> Self {
+        let spaces = policy.spaces();
+        let outputs = match spaces.actions {
+            Space::Discrete(count) => count,
+            Space::Continuous(width) => 2 * width,
+        };
+        Self {
+            policy: Arc::clone(policy),
+            pass: if let Policy::Neural(network, _) = &**policy { Some(Pass::new(network)) } else { None },
+            distribution: Distribution::over(spaces.actions),
+            seen: vec![f64::NAN; spaces.observations.width()],
+            by_output: vec![0.0; outputs],
+        }
+    }
+
+    /// The policy as it stands.
+    pub fn policy(&self) -> &Arc<Policy> {
+        &self.policy
+    }
+
+    /// The distribution last asked for.
+    pub fn distribution(&self) -> &Distribution {
+        &self.distribution
+    }
+
+    /// π_θ(· | observation).
+    #[inline]
+    pub fn at(&mut self, observation: &[f64]) -> Result<&Distribution, Diverged> {
+        if self.seen != observation {
+            self.evaluate(observation, None)?;
+            self.seen.iter_mut().zip(observation).for_each(|(seen, &value)| *seen = value);
+        }
+        Ok(&self.distribution)
+    }
+
+    /// The distribution of the policy with parameters θ + scale · direction.
+    pub fn tilted(
+        &mut self,
+        observation: &[f64],
+        direction: &Gradient,
+        scale: f64,
+    ) -> Result<&Distribution, Diverged> {
+        self.evaluate(observation, Some((direction, scale)))?;
+        Ok(&self.distribution)
+    }
+
+    /// Adds weight · ∇θ log π_θ(action | observation) to `sum`.
+    pub fn add_score(
+        &mut self,
+        observation: &[f64],
+        action: &[f64],
+        weight: f64,
+        sum: &mut Gradient,
+    ) -> Result<(), Diverged> {
+        self.differentiate(observation, action, weight)?;
+        if let (Policy::Neural(network, _), Some(pass)) = (&*self.policy, &self.pass) {
+            pass.add_gradient(network, &mut sum.network);
+        } else {
+            let row = &mut sum.table[observation[0] as usize * self.by_output.len()..];
+            row.iter_mut().zip(&self.by_output).for_each(|(sum, score)| *sum += score);
+        }
+        Ok(())
+    }
+
+    /// ‖sum + ∇θ log π_θ(action | observation)‖₁, less a term that is the same for every action.
+    pub fn norm_after(
+        &mut self,
+        observation: &[f64],
+        action: &[f64],
+        sum: &Gradient,
+    ) -> Result<f64, Diverged> {
+        if let Policy::Tabular(rows) = &*self.policy {
+            // Only the action's own entry depends on the choice: it becomes x + 1 in place of x.
+            let (state, action) = (observation[0] as usize, action[0] as usize);
+            let x = sum.table[state * self.by_output.len() + action] - rows[state].probabilities()[action];
+            return Ok((2.0 * x + 1.0).clamp(-1.0, 1.0));
+        }
+        self.differentiate(observation, action, 1.0)?;
+        let (Policy::Neural(network, _), Some(pass)) = (&*self.policy, &self.pass) else { unreachable!() };
+        let change = pass.norm_change(network, &sum.network);
+        if change.is_finite() { Ok(change.into()) } else { Err(Diverged) }
+    }
+
+    /// Adds `scale · direction` to θ.
+    pub fn shift(&mut self, direction: &Gradient, scale: f64) -> Result<(), Diverged> {
+        self.seen[0] = f64::NAN;
+        match Arc::make_mut(&mut self.policy) {
+            Policy::Tabular(rows) => {
+                for (row, direction) in rows.iter_mut().zip(direction.table.chunks(self.by_output.len())) {
+                    row.update(|action, logit| logit + scale * direction[action])?;
+                }
+            }
+            Policy::Neural(network, _) => network.shift(&direction.network, scale as f32),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn evaluate(&mut self, observation: &[f64], tilt: Option<(&Gradient, f64)>) -> Result<(), Diverged> {
+        self.seen[0] = f64::NAN;
+        match (&*self.policy, &mut self.pass, &mut self.distribution) {
+            (Policy::Neural(network, head), Some(pass), distribution) => {
+                let output = match tilt {
+                    Some((direction, scale)) => {
+                        pass.forward_tilted(network, &direction.network, scale as f32, observation)
+                    }
+                    None => pass.forward(network, observation),
+                };
+                distribution.read(*head, output)
+            }
+            (Policy::Tabular(rows), _, Distribution::Categorical(categorical)) => {
+                let state = observation[0] as usize;
+                let Some((direction, scale)) = tilt else {
+                    categorical.copy_from(&rows[state]);
+                    return Ok(());
+                };
+                let (logits, direction) =
+                    (rows[state].logits(), &direction.table[state * self.by_output.len()..]);
+                categorical.update(|action, _| logits[action] + scale * direction[action])
+            }
+            _ => unreachable!("the buffers were made for this policy"),
+        }
+    }
+
+    #[inline]
+    fn differentiate(&mut self, observation: &[f64], action: &[f64], weight: f64) -> Result<(), Diverged> {
+        self.at(observation)?;
+        self.distribution.score(action, weight, &mut self.by_output);
+        if let (Policy::Neural(network, _), Some(pass)) = (&*self.policy, &mut self.pass) {
+            pass.backward(network, &self.by_output);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,117 @@
+//! The policies that ship with the lab: how each is trained, and what was measured of it.
+//!
+//! `rollout-lab train` writes their files and `index.json` into `www/policies`.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::train::{BATCH, CHECK_EPISODES, HIDDEN, Recipe};
+use super::{Policy, Rollouts};
+use crate::env::{Space, Spaces};
+
+/// The name of the policy that every tabular domain has, whatever its size.
+pub const UNIFORM: &str = "uniform";
+/// The seed of every bundled policy's training.
+pub const SEED: u64 = 0;
+
+/// A trained policy. A domain's first is its default.
+#[derive(Debug)]
+pub struct Bundled {
+    /// The domain's name.
+    pub domain: &'static str,
+    /// The policy's name. Once released, a name keeps its weights.
+    pub name: &'static str,
+    /// How it is trained.
+    pub recipe: Recipe,
+    /// The text of its file. The page fetches the one file that it needs instead.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub json: &'static str,
+}
+
+macro_rules! bundled {
+    ($domain:literal, $name:literal, $learning_rate:literal, $target:literal, $reach_bonus:literal) => {
+        Bundled {
+            domain: $domain,
+            name: $name,
+            recipe: Recipe { learning_rate: $learning_rate, target: $target, reach_bonus: $reach_bonus },
+            #[cfg(not(target_arch = "wasm32"))]
+            json: include_str!(concat!("../../www/policies/", $domain, "-", $name, ".json")),
+        }
+    };
+}
+
+/// Every trained policy. The targets are the values of the policies in Zhong (2021) and Zhong et al. (2022).
+pub static ALL: [Bundled; 6] = [
+    bundled!("bandit", "early", 0.5, 0.78, 0.0),
+    bundled!("gridworld", "early", 0.02, 4.7, 0.0),
+    bundled!("cartpole", "early", 3e-4, 36.0, 0.0),
+    bundled!("cartpole", "later", 3e-4, 73.4, 0.0),
+    bundled!("mountaincar", "early", 3e-4, 7.5, 100.0),
+    bundled!("cartpole-continuous", "early", 3e-4, 35.4, 0.0),
+];
+
+/// One line of `index.json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// The policy's file.
+    pub file: String,
+    /// What it reads and returns.
+    pub spaces: Spaces,
+    /// How many updates its training took.
+    pub updates: u64,
+    /// Its rollouts on its domain's default settings.
+    pub rollouts: Rollouts,
+}
+
+static INDEX: LazyLock<Vec<Record>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../www/policies/index.json"))
+        .expect("the index is written by `train`")
+});
+
+impl Bundled {
+    /// The trained policies of a domain.
+    pub fn of(domain: &str) -> impl Iterator<Item = &'static Self> {
+        ALL.iter().filter(move |bundled| bundled.domain == domain)
+    }
+
+    /// The name of its file in `www/policies`.
+    pub fn file(&self) -> String {
+        format!("{}-{}.json", self.domain, self.name)
+    }
+
+    /// What `train` measured of it.
+    pub fn record(&self) -> &'static Record {
+        INDEX.iter().find(|record| record.file == self.file()).expect("`train` records every bundled policy")
+    }
+
+    /// How it was made, in a sentence or two.
+    pub fn provenance(&self) -> String {
+        let Record { spaces, updates, .. } = self.record();
+        let Recipe { learning_rate, target, reach_bonus } = self.recipe;
+        let (model, optimiser) = match (spaces.observations, spaces.actions) {
+            (Space::Discrete(_), _) => ("A softmax table".into(), "gradient ascent"),
+            (_, Space::Discrete(_)) => {
+                (format!("A {} × {} ReLU network with a softmax", HIDDEN[0], HIDDEN[1]), "Adam")
+            }
+            _ => (format!("A {} × {} ReLU network with a Gaussian", HIDDEN[0], HIDDEN[1]), "Adam"),
+        };
+        let bonus = if reach_bonus > 0.0 {
+            " Training alone also rewarded the furthest position reached."
+        } else {
+            ""
+        };
+        format!(
+            "{model}, trained by REINFORCE ({optimiser} at {learning_rate}, seed {SEED}) and stopped after {updates} batches of \
+             {BATCH} episodes, once {CHECK_EPISODES} fresh rollouts averaged {target} or more.{bonus}"
+        )
+    }
+}
+
+/// The [`UNIFORM`] policy, if these spaces are tabular.
+pub fn uniform(spaces: Spaces) -> Option<Policy> {
+    match (spaces.observations, spaces.actions) {
+        (Space::Discrete(states), Space::Discrete(actions)) => Some(Policy::uniform(states, actions)),
+        _ => None,
+    }
+}

@@ -1,0 +1,92 @@
+//! A softmax over finitely many actions.
+
+use super::Diverged;
+
+/// Logits and the probabilities that follow from them. A logit of −∞ is an action that is never taken.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Categorical {
+    logits: Vec<f64>,
+    probabilities: Vec<f64>,
+    largest: f64,
+    /// Σ exp(logit − largest). Its logarithm is taken only when asked for, which plain sampling never does.
+    total: f64,
+}
+
+impl Categorical {
+    /// Equal chances for `actions` actions.
+    pub fn uniform(actions: usize) -> Self {
+        let total = actions as f64;
+        Self { logits: vec![0.0; actions], probabilities: vec![1.0 / total; actions], largest: 0.0, total }
+    }
+
+    /// The softmax of `logits`.
+    pub fn new(logits: &[f64]) -> Result<Self, Diverged> {
+        let mut categorical = Self::uniform(logits.len());
+        categorical.update(|action, _| logits[action])?;
+        Ok(categorical)
+    }
+
+    /// Replaces each logit by `logit(action, old)`, without allocating.
+    #[inline]
+    pub(super) fn update(&mut self, logit: impl Fn(usize, f64) -> f64) -> Result<(), Diverged> {
+        let mut largest = f64::NEG_INFINITY;
+        for (action, value) in self.logits.iter_mut().enumerate() {
+            *value = logit(action, *value);
+            largest = if *value > largest { *value } else { largest };
+        }
+        let mut total = 0.0;
+        for (probability, &logit) in self.probabilities.iter_mut().zip(&self.logits) {
+            *probability = if logit == largest { 1.0 } else { libm::exp(logit - largest) };
+            total += *probability;
+        }
+        self.probabilities.iter_mut().for_each(|probability| *probability /= total);
+        (self.largest, self.total) = (largest, total);
+        if largest.is_finite() && total.is_finite() { Ok(()) } else { Err(Diverged) }
+    }
+
+    /// Becomes a copy of `other`, which has as many actions, without allocating.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.logits.copy_from_slice(&other.logits);
+        self.probabilities.copy_from_slice(&other.probabilities);
+        (self.largest, self.total) = (other.largest, other.total);
+    }
+
+    /// One logit for each action.
+    pub fn logits(&self) -> &[f64] {
+        &self.logits
+    }
+
+    /// One probability for each action.
+    pub fn probabilities(&self) -> &[f64] {
+        &self.probabilities
+    }
+
+    /// The logarithm of an action's probability, which stays finite where the probability underflows.
+    pub fn log_probability(&self, action: usize) -> f64 {
+        self.logits[action] - self.largest - libm::log(self.total)
+    }
+
+    /// The action at which the cumulative probability passes `uniform`.
+    #[inline]
+    pub fn sample(&self, uniform: f64) -> usize {
+        // Counting has no branch that depends on the draw, and so none to mispredict.
+        let (mut cumulative, mut passed) = (0.0, 0);
+        for probability in &self.probabilities {
+            cumulative += probability;
+            passed += usize::from(cumulative <= uniform);
+        }
+        if passed < self.probabilities.len() {
+            return passed;
+        }
+        // Rounding left the total just short of the draw.
+        self.probabilities.iter().rposition(|&probability| probability > 0.0).unwrap_or(0)
+    }
+
+    /// ∂ log π(action) / ∂ logit, for each logit: 1[action] − π.
+    pub(super) fn score(&self, action: usize) -> impl Iterator<Item = f64> {
+        self.probabilities
+            .iter()
+            .enumerate()
+            .map(move |(index, probability)| f64::from(index == action) - probability)
+    }
+}

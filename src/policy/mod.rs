@@ -1,0 +1,77 @@
+//! Tabular and neural policies, their file format and their training.
+
+mod actor;
+pub mod bundled;
+mod categorical;
+mod distribution;
+mod file;
+mod gaussian;
+mod rollouts;
+pub mod train;
+
+pub use actor::{Actor, Gradient};
+pub use categorical::Categorical;
+pub use distribution::{Distribution, Diverged};
+pub use file::{MAX_FILE_BYTES, MAX_PARAMETERS, PolicyError};
+pub use gaussian::{DeviationFunction, Gaussian, MeanFunction};
+pub use rollouts::{Rollouts, play_episode};
+use serde::{Deserialize, Serialize};
+
+use crate::env::{Space, Spaces};
+use crate::math::Network;
+
+/// A stochastic policy.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Policy {
+    /// A softmax over one logit for each state and action: one row a state.
+    Tabular(Vec<Categorical>),
+    /// A network, and the head that reads its output as a distribution.
+    Neural(Network, Head),
+}
+
+/// How a network's output becomes a distribution over actions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
+pub enum Head {
+    /// One logit for each action.
+    Softmax,
+    /// The means of independent Gaussians, then their deviations.
+    Gaussian {
+        /// Applied to the first half of the output.
+        mean: MeanFunction,
+        /// Applied to the second half.
+        std: DeviationFunction,
+    },
+}
+
+impl Policy {
+    /// The tabular policy that takes every action as often.
+    pub fn uniform(states: usize, actions: usize) -> Self {
+        Self::Tabular(vec![Categorical::uniform(actions); states])
+    }
+
+    /// What it reads and returns.
+    pub fn spaces(&self) -> Spaces {
+        match self {
+            Self::Tabular(rows) => Spaces {
+                observations: Space::Discrete(rows.len()),
+                actions: Space::Discrete(rows.first().map_or(0, |row| row.probabilities().len())),
+            },
+            Self::Neural(network, head) => Spaces {
+                observations: Space::Continuous(network.inputs()),
+                actions: match head {
+                    Head::Softmax => Space::Discrete(network.outputs()),
+                    Head::Gaussian { .. } => Space::Continuous(network.outputs() / 2),
+                },
+            },
+        }
+    }
+
+    /// The length of θ.
+    pub fn parameter_count(&self) -> usize {
+        match self {
+            Self::Tabular(rows) => rows.iter().map(|row| row.probabilities().len()).sum(),
+            Self::Neural(network, _) => network.parameter_count(),
+        }
+    }
+}

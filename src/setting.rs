@@ -1,0 +1,177 @@
+//! The declaration of a setting. The link reader, the page's controls and the reference all follow from it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// What one item of a setting may be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// A number from the first bound to the second.
+    Real(f64, f64),
+    /// A whole number from the first bound to the second.
+    Whole(u64, u64),
+    /// One of a list of names, which the link reader supplies.
+    Name,
+}
+
+/// How many items a setting takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Exactly one.
+    One,
+    /// Several, used together.
+    List,
+    /// Several, each of which makes its own curve.
+    Sweep,
+}
+
+/// One key of a link.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Setting {
+    /// The key, in lower case. A method's keys start with its name and a dot.
+    pub key: &'static str,
+    /// The name of its control.
+    pub label: &'static str,
+    /// One line on what it does.
+    pub help: &'static str,
+    /// What an item may be.
+    pub kind: Kind,
+    /// How many items it takes.
+    pub shape: Shape,
+    /// Its default as a link would spell it, or nothing.
+    pub default: &'static str,
+    /// Domains with another default.
+    pub by_domain: &'static [(&'static str, &'static str)],
+    /// Whether it has no effect where actions are discrete.
+    pub continuous_only: bool,
+}
+
+impl Setting {
+    /// A setting of one item, with no default.
+    pub const fn new(key: &'static str, label: &'static str, kind: Kind, help: &'static str) -> Self {
+        Self {
+            key,
+            label,
+            help,
+            kind,
+            shape: Shape::One,
+            default: "",
+            by_domain: &[],
+            continuous_only: false,
+        }
+    }
+
+    /// Gives it a default.
+    pub const fn default(self, default: &'static str) -> Self {
+        Self { default, ..self }
+    }
+
+    /// Gives it other defaults on the named domains.
+    pub const fn by_domain(self, by_domain: &'static [(&'static str, &'static str)]) -> Self {
+        Self { by_domain, ..self }
+    }
+
+    /// Lets it take a list.
+    pub const fn list(self) -> Self {
+        Self { shape: Shape::List, ..self }
+    }
+
+    /// Lets it take a list whose items each make a curve.
+    pub const fn sweep(self) -> Self {
+        Self { shape: Shape::Sweep, ..self }
+    }
+
+    /// Says that it matters only where actions are continuous.
+    pub const fn continuous_only(self) -> Self {
+        Self { continuous_only: true, ..self }
+    }
+
+    /// Its default on a domain.
+    pub fn default_on(&self, domain: &str) -> &'static str {
+        self.by_domain.iter().find(|(name, _)| *name == domain).map_or(self.default, |(_, default)| default)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Real(low, high) => {
+                write!(out, "a number from {} to {}", Number::Real(low), Number::Real(high))
+            }
+            Self::Whole(low, high) => write!(out, "a whole number from {low} to {high}"),
+            Self::Name => write!(out, "a name"),
+        }
+    }
+}
+
+/// One checked item of a setting.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    /// An item of [`Kind::Real`].
+    Real(f64),
+    /// An item of [`Kind::Whole`].
+    Whole(u64),
+}
+
+impl Number {
+    /// The nearest real number.
+    pub fn real(self) -> f64 {
+        match self {
+            Self::Real(value) => value,
+            Self::Whole(value) => value as f64,
+        }
+    }
+
+    /// The whole part.
+    pub fn whole(self) -> u64 {
+        match self {
+            Self::Real(value) => value as u64,
+            Self::Whole(value) => value,
+        }
+    }
+}
+
+/// The shortest text that reads back as the same number.
+impl fmt::Display for Number {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Real(value) if value != 0.0 && !(1e-4..1e9).contains(&value.abs()) => {
+                write!(out, "{value:e}")
+            }
+            Self::Real(value) => write!(out, "{value}"),
+            Self::Whole(value) => write!(out, "{value}"),
+        }
+    }
+}
+
+/// The checked values of a domain's or a collector's settings.
+///
+/// Asking for a setting that its entry does not declare is a bug, and panics.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Values(BTreeMap<&'static str, Vec<Number>>);
+
+impl Values {
+    pub(crate) fn insert(&mut self, setting: &Setting, items: Vec<Number>) {
+        self.0.insert(setting.key, items);
+    }
+
+    /// The items of a setting.
+    pub fn items(&self, setting: &Setting) -> &[Number] {
+        self.0.get(setting.key).unwrap_or_else(|| panic!("{} is not among the entry's settings", setting.key))
+    }
+
+    /// A real setting.
+    pub fn real(&self, setting: &Setting) -> f64 {
+        self.items(setting)[0].real()
+    }
+
+    /// A whole setting.
+    pub fn whole(&self, setting: &Setting) -> u64 {
+        self.items(setting)[0].whole()
+    }
+
+    /// A list of real numbers.
+    pub fn reals(&self, setting: &Setting) -> Vec<f64> {
+        self.items(setting).iter().map(|item| item.real()).collect()
+    }
+}

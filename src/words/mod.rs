@@ -1,0 +1,11 @@
+//! Results in words, for the page, the charts and the notes of a CSV.
+
+mod names;
+mod numbers;
+mod reference;
+mod verdict;
+
+pub use names::{curve_labels, swept_params};
+pub use numbers::{duration, grouped, power_of_ten, significant};
+pub use reference::reference;
+pub use verdict::{cautions, furthest_checkpoint, gain, introduction, truth, verdict};

@@ -1,0 +1,71 @@
+//! The reference of a link's keys, made from their declarations.
+
+use crate::experiment::{Registry, settings};
+use crate::policy::bundled::Bundled;
+use crate::setting::{Kind, Setting, Shape};
+
+/// Markdown tables of every domain, method and key.
+pub fn reference(registry: &Registry) -> String {
+    let mut lines =
+        vec!["| `env` | Task | γ | Horizon | `policy` |".to_owned(), "|---|---|---|---|---|".to_owned()];
+    for entry in &registry.domains {
+        let policies: Vec<_> = Bundled::of(entry.name).map(|bundled| format!("`{}`", bundled.name)).collect();
+        lines.push(format!(
+            "| `{}` | {} | {} | {} | {} |",
+            entry.name,
+            entry.help,
+            entry.gamma,
+            entry.horizon,
+            policies.join(", ")
+        ));
+    }
+
+    lines.extend(
+        ["", "| Collector | Method | Estimators, the default first |", "|---|---|---|"].map(String::from),
+    );
+    for entry in &registry.collectors {
+        let valid =
+            registry.estimators.iter().filter(|estimator| estimator.needs.unmet_by(entry.data).is_none());
+        let others = valid.map(|estimator| estimator.name).filter(|name| *name != entry.estimator);
+        let estimators: Vec<_> =
+            [entry.estimator].into_iter().chain(others).map(|name| format!("`{name}`")).collect();
+        lines.push(format!(
+            "| `{}` | {}. {} | {} |",
+            entry.name,
+            entry.title,
+            entry.help,
+            estimators.join(", ")
+        ));
+    }
+
+    lines.extend(["", "| Estimator | Method |", "|---|---|"].map(String::from));
+    lines.extend(
+        registry
+            .estimators
+            .iter()
+            .map(|entry| format!("| `{}` | {}. {} |", entry.name, entry.title, entry.help)),
+    );
+
+    lines.extend(["", "| Key | Meaning | Takes | Default |", "|---|---|---|---|"].map(String::from));
+    let of_domains = registry.domains.iter().flat_map(|entry| entry.settings);
+    let of_collectors = registry.collectors.iter().flat_map(|entry| entry.settings);
+    lines.extend(settings::ALL.iter().chain(of_domains).chain(of_collectors).map(row));
+    lines.join("\n") + "\n"
+}
+
+fn row(setting: &Setting) -> String {
+    let takes = match (setting.shape, setting.kind) {
+        (Shape::One, kind) => kind.to_string(),
+        (_, Kind::Name) => "a list of names".into(),
+        (Shape::List, kind) => format!("a list, each {kind}"),
+        (Shape::Sweep, kind) => format!("{kind}; a list is a sweep"),
+    };
+    let general = match setting.default {
+        "" if [settings::POLICY, settings::GAMMA, settings::HORIZON].contains(setting) => "by domain".into(),
+        long if long.len() > 40 => format!("{} numbers", long.split(',').count()),
+        short => short.to_owned(),
+    };
+    let special: String =
+        setting.by_domain.iter().map(|(domain, default)| format!("; {default} on {domain}")).collect();
+    format!("| `{}` | {} | {takes} | {general}{special} |", setting.key, setting.help)
+}

@@ -1,0 +1,148 @@
+//! What an experiment shows, and what it found.
+
+use super::{curve_labels, grouped, significant};
+use crate::experiment::{Accuracy, Experiment, Gain, Origin, Point, Schedule, Summary, Truth};
+
+/// With more curves than this, a verdict names only the best and the worst.
+const NAMED_IN_FULL: usize = 4;
+
+/// Two plain sentences on what a link shows.
+pub fn introduction(experiment: &Experiment) -> String {
+    let ways = match experiment.arms.len() {
+        1 => "One way of collecting data tries".to_owned(),
+        count @ 2..=6 => {
+            format!("{} ways of collecting data race", ["Two", "Three", "Four", "Five", "Six"][count - 2])
+        }
+        count => format!("{count} ways of collecting data race"),
+    };
+    let last = |counts: &[u64]| counts.last().copied().unwrap_or(0);
+    let data = match &experiment.schedule {
+        Schedule::Budget(budget) => format!("about {}", counted(*budget, "episode")),
+        Schedule::Steps(steps) => counted(last(steps), "step"),
+        Schedule::Episodes(episodes) => counted(last(episodes), "episode"),
+    };
+    format!(
+        "{ways} to measure how good one {} policy is. Each gets {data} in each of {}, and a lower error is better.",
+        experiment.domain.title,
+        counted(experiment.trials.into(), "trial")
+    )
+}
+
+/// The true value, with where it comes from.
+pub fn truth(truth: &Truth) -> String {
+    let error = if truth.standard_error > 0.0 {
+        format!(" ± {}", significant(truth.standard_error, 2))
+    } else {
+        String::new()
+    };
+    let origin = match truth.origin {
+        Origin::Exact => "exact".into(),
+        Origin::Given => "given in the link".into(),
+        Origin::Rollouts(count) => format!("from {} rollouts", grouped(count)),
+    };
+    format!("{}{error} ({origin})", significant(truth.value, 5))
+}
+
+/// Each reason to be careful with a point.
+pub fn cautions(point: &Point) -> Vec<String> {
+    let all = point.trials + point.missing.values().sum::<u32>();
+    let missing = point
+        .missing
+        .iter()
+        .map(|(reason, count)| format!("{reason} in {count} of {}", counted(all.into(), "trial")));
+    let flagged = |flag: fn(&Accuracy) -> bool| point.accuracy.as_ref().is_some_and(flag);
+    let flags = [
+        (point.favours_short_episodes, "so few steps favour short episodes"),
+        (
+            flagged(|accuracy| accuracy.biased) && !point.favours_short_episodes,
+            "biased far beyond its standard error",
+        ),
+        (
+            flagged(|accuracy| accuracy.within_truth_noise),
+            "the true value is too uncertain to measure so small an error",
+        ),
+    ];
+    missing.chain(flags.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text.into())).collect()
+}
+
+/// A gain as a table shows it.
+pub fn gain(gain: Gain) -> String {
+    match gain {
+        Gain::Measured(ratio, [lower, upper]) => {
+            format!("{}× ({} to {})", significant(ratio, 3), significant(lower, 3), significant(upper, 3))
+        }
+        Gain::Deterministic(ratio) => format!("{}× (one deterministic run)", significant(ratio, 3)),
+        Gain::Exact => "exact".into(),
+        Gain::NoBaseline => "–".into(),
+        Gain::TrialsMissing => "none: trials are missing".into(),
+        Gain::FewTrials => "needs 30 trials".into(),
+        Gain::TruthTooCoarse => "none: the truth is too uncertain".into(),
+    }
+}
+
+/// The last checkpoint that any trial has reached.
+pub fn furthest_checkpoint(summary: &Summary) -> Option<usize> {
+    (0..summary.outline().checkpoints.len()).rfind(|&checkpoint| summary.trials_at(checkpoint) > 0)
+}
+
+/// The finding at the furthest checkpoint, in a sentence or a few.
+pub fn verdict(summary: &Summary) -> Option<String> {
+    let (outline, checkpoint) = (summary.outline(), furthest_checkpoint(summary)?);
+    summary.truth()?;
+    let labels = curve_labels(&outline.curves);
+    let points: Vec<_> =
+        labels.iter().enumerate().map(|(curve, label)| (label, summary.point(curve, checkpoint))).collect();
+    let complete = points.iter().filter(|(_, point)| point.missing.is_empty());
+    let mut ranked: Vec<_> = complete.filter_map(|(label, point)| Some((*label, point.accuracy?))).collect();
+    ranked.sort_by(|(_, left), (_, right)| left.mse.total_cmp(&right.mse));
+
+    let mut findings: Vec<_> =
+        ranked.iter().filter_map(|(label, accuracy)| finding(label, accuracy.gain)).collect();
+    if findings.len() > NAMED_IN_FULL {
+        findings.drain(NAMED_IN_FULL - 2..findings.len() - 1);
+    }
+    if findings.is_empty() {
+        findings.push(ranked.first().map_or(
+            "no method has an estimate in every trial".into(),
+            |(label, accuracy)| {
+                let lowest = if ranked.len() > 1 { ", the lowest measured" } else { "" };
+                format!("{label} is typically off by {}{lowest}", significant(accuracy.mse.sqrt(), 2))
+            },
+        ));
+    }
+    let troubles = points.iter().filter_map(|(label, point)| {
+        let (reason, count) = point.missing.iter().next_back().unzip();
+        let missing = reason
+            .zip(count)
+            .map(|(reason, &count)| format!(" {label}: {reason} in {}.", counted(count.into(), "trial")));
+        let biased = point.accuracy.filter(|accuracy| accuracy.biased);
+        missing
+            .or(biased.map(|accuracy| format!(" {label} is biased, by {}.", significant(accuracy.bias, 2))))
+    });
+    let at = counted(outline.checkpoints[checkpoint], outline.unit.name().trim_end_matches('s'));
+    Some(format!("After {at}, {}.{}", findings.join("; "), troubles.take(NAMED_IN_FULL).collect::<String>()))
+}
+
+fn finding(label: &str, gain: Gain) -> Option<String> {
+    let compared = |ratio: f64| {
+        let (factor, side) = if ratio >= 1.0 { (ratio, "lower") } else { (1.0 / ratio, "higher") };
+        format!("{label}’s error is {}× {side} than OS’s", significant(factor, 2))
+    };
+    let range = |lower, upper| format!("({} to {})", significant(lower, 2), significant(upper, 2));
+    match gain {
+        Gain::Measured(ratio, [lower, upper]) if lower > 1.0 && ratio >= 1.05 => {
+            Some(format!("{} {}", compared(ratio), range(lower, upper)))
+        }
+        Gain::Measured(ratio, [lower, upper]) if upper < 1.0 && ratio <= 0.95 => {
+            Some(format!("{} {}", compared(ratio), range(1.0 / upper, 1.0 / lower)))
+        }
+        Gain::Measured(..) => Some(format!("{label} is level with OS")),
+        Gain::Deterministic(ratio) => Some(format!("{} (one deterministic run)", compared(ratio))),
+        Gain::Exact => Some(format!("{label} is exact")),
+        _ => None,
+    }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
