@@ -7,6 +7,7 @@
 //! A job is a pure function of the plan, so the page and the command line only schedule jobs.
 
 mod arms;
+mod edits;
 mod in_order;
 mod link;
 mod outline;
@@ -15,6 +16,7 @@ mod point;
 mod query;
 mod reader;
 mod registry;
+mod replay;
 mod run;
 pub mod settings;
 mod summary;
@@ -29,6 +31,7 @@ pub use point::{Accuracy, Gain, Point};
 pub use query::Query;
 pub use reader::{Choice, Field, Problem, Problems};
 pub use registry::Registry;
+pub use replay::{Moment, Replay};
 pub use run::Run;
 pub use summary::{StrayReport, Summary};
 pub use truth::{MAX_TRUTH_CHUNKS, Origin, TRUTH_CHUNK, Truth, TruthPlan, truth_chunk};

@@ -43,6 +43,8 @@ pub struct Accuracy {
     pub mse: f64,
     /// Its standard error over trials, if there are two or more.
     pub mse_se: Option<f64>,
+    /// Whether the error is no more than rounding.
+    pub exact: bool,
     /// Whether the bias is large, and far beyond its standard error.
     pub biased: bool,
     /// Whether the truth is too uncertain to measure an error this small.
@@ -147,6 +149,7 @@ impl Cell {
             bias,
             mse,
             mse_se: (self.own.count() > 1).then(|| (spread / self.freedom()).sqrt()),
+            exact: self.is_exact(truth),
             biased: varies && bias.abs() > BIAS_FLAG.0 * bias_se && bias * bias > BIAS_FLAG.1 * mse,
             within_truth_noise: mse < truth.noise_floor(),
             gain: self.gain(truth, baseline),

@@ -1,5 +1,6 @@
 //! Results in words, for the page, the charts and the notes of a CSV.
 
+pub mod bpg;
 mod names;
 mod numbers;
 mod reference;

@@ -1,0 +1,53 @@
+//! What a figure shows, apart from how it is drawn.
+
+use super::{Axis, Style};
+
+/// One point of a series.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    /// Where it is along the bottom.
+    pub x: f64,
+    /// Its value.
+    pub y: f64,
+    /// The ends of its band.
+    pub band: Option<[f64; 2]>,
+    /// Reasons to be careful with it. If there are any, it is drawn hollow.
+    pub cautions: Vec<String>,
+}
+
+/// One curve.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Series {
+    /// Its name.
+    pub label: String,
+    /// Its colour, marker and dashes.
+    pub style: Style,
+    /// Its points, from left to right.
+    pub marks: Vec<Mark>,
+}
+
+/// A line, or the edge of a shaded part, with a few words on it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Zone {
+    /// Where it is on its axis.
+    pub edge: f64,
+    /// What it means.
+    pub label: &'static str,
+}
+
+/// Curves on two axes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    /// Along the bottom.
+    pub x: Axis,
+    /// Up the side.
+    pub y: Axis,
+    /// The curves.
+    pub series: Vec<Series>,
+    /// A level line to compare them with.
+    pub rule: Option<Zone>,
+    /// Shades everything to its left.
+    pub left_zone: Option<Zone>,
+    /// Shades everything below it.
+    pub low_zone: Option<Zone>,
+}

@@ -1,0 +1,193 @@
+//! The settings, each made from its declaration.
+
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use super::Shared;
+use crate::chart::Theme;
+use crate::collect::CollectorEntry;
+use crate::experiment::settings::{
+    BUDGET, COLLECTORS, CURVES, ENV, EPISODES, ESTIMATORS, SEED, STEPS, TRIALS, TRUTH, TRUTH_SE, VERSION,
+};
+use crate::experiment::{Experiment, Field, Problem, Registry};
+use crate::setting::{Kind, Setting, Shape};
+
+const OF_METHODS: [Setting; 3] = [CURVES, COLLECTORS, ESTIMATORS];
+const OF_RUN: [Setting; 7] = [BUDGET, STEPS, EPISODES, TRIALS, SEED, TRUTH, TRUTH_SE];
+
+type Pair = (&'static str, &'static str);
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub registry: Shared<Registry>,
+    pub fields: Shared<Vec<Field>>,
+    pub problems: Shared<Vec<Problem>>,
+    pub experiment: Option<Shared<Experiment>>,
+    pub theme: Theme,
+    pub on_edit: Callback<(&'static str, String)>,
+}
+
+/// Drawn again only when the link changes, so that arriving results never disturb what is being typed.
+pub struct Controls;
+
+impl Component for Controls {
+    type Message = ();
+    type Properties = Props;
+
+    fn create(_: &Context<Self>) -> Self {
+        Self
+    }
+
+    fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
+        context.props().fields != old.fields || context.props().theme != old.theme
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let props = context.props();
+        let of_collectors = || props.registry.collectors.iter().flat_map(|entry| entry.settings);
+        let of_task = |setting: &Setting| {
+            !OF_METHODS
+                .iter()
+                .chain(&OF_RUN)
+                .chain(&[ENV, VERSION])
+                .chain(of_collectors())
+                .any(|other| other == setting)
+        };
+        let methods = match &props.experiment {
+            Some(experiment) => {
+                let arms = experiment.arms.iter();
+                let mut pairs = Vec::new();
+                for pair in arms.flat_map(|arm| {
+                    arm.estimators.iter().map(|estimator| (arm.collector.name, estimator.name))
+                }) {
+                    pairs.extend((!pairs.contains(&pair)).then_some(pair));
+                }
+                props
+                    .registry
+                    .collectors
+                    .iter()
+                    .enumerate()
+                    .map(|(place, entry)| collector(props, place, entry, &pairs))
+                    .collect()
+            }
+            None => fields(props, |setting| {
+                OF_METHODS.iter().chain(of_collectors()).any(|other| other == setting)
+            }),
+        };
+        html! {
+            <aside aria-label="Settings">
+                <section><h2>{"Task"}</h2>{fields(props, of_task)}</section>
+                <section><h2>{"Size"}</h2>{fields(props, |setting| OF_RUN.contains(setting))}</section>
+                <section><h2>{"Methods"}</h2>{methods}</section>
+            </aside>
+        }
+    }
+}
+
+fn fields(props: &Props, wanted: impl Fn(&Setting) -> bool) -> Html {
+    let view = |field: &Field| {
+        let Setting { key, label, help, shape, .. } = field.setting;
+        let problem = props.problems.iter().find(|problem| problem.key == key);
+        let sweep =
+            if shape == Shape::Sweep { "A list, such as 1,10,100, draws a curve for each value" } else { "" };
+        html! {
+            <label {key} class={classes!("field", (shape == Shape::List).then_some("wide"))} title={sweep}>
+                <span>{label}</span>
+                {input(field, problem.is_some(), &props.on_edit)}
+                <small>{problem.map_or(help, |problem| &problem.message)}</small>
+            </label>
+        }
+    };
+    props.fields.iter().filter(|field| wanted(&field.setting)).map(view).collect()
+}
+
+/// A menu for one name, and a text box for anything else.
+pub fn input(field: &Field, wrong: bool, on_edit: &Callback<(&'static str, String)>) -> Html {
+    let Setting { key, label, kind, shape, .. } = field.setting;
+    if kind == Kind::Name && shape == Shape::One {
+        let onchange = on_edit
+            .reform(move |event: Event| (key, event.target_unchecked_into::<HtmlSelectElement>().value()));
+        let known = field.choices.iter().any(|choice| choice.name == field.text);
+        let menu = (field.text.clone(), field.choices.clone());
+        return html! { <Menu name={key} {label} {menu} {known} {onchange} /> };
+    }
+    let onchange =
+        on_edit.reform(move |event: Event| (key, event.target_unchecked_into::<HtmlInputElement>().value()));
+    html! {
+        <input type="text" name={key} value={field.text.clone()} aria-invalid={wrong.to_string()} {onchange}
+            autocomplete="off" autocapitalize="off" spellcheck="false" />
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct MenuProps {
+    name: &'static str,
+    label: &'static str,
+    menu: (String, Vec<crate::experiment::Choice>),
+    known: bool,
+    onchange: Callback<Event>,
+}
+
+#[component]
+fn Menu(props: &MenuProps) -> Html {
+    let node = use_node_ref();
+    // Once a visitor has used a menu it ignores `selected`, and Back would leave it behind.
+    use_effect_with((props.menu.clone(), node.clone()), |((chosen, _), node)| {
+        node.cast::<HtmlSelectElement>().inspect(|select| select.set_value(chosen));
+    });
+    html! {
+        <select ref={node} name={props.name} aria-label={props.label} aria-invalid={(!props.known).to_string()} onchange={&props.onchange}>
+            {for props.menu.1.iter().map(|choice| html! { <option value={choice.name}>{choice.title}</option> })}
+        </select>
+    }
+}
+
+/// A collector's switch and, if it is on, its estimators and settings.
+fn collector(props: &Props, place: usize, entry: &'static CollectorEntry, pairs: &[Pair]) -> Html {
+    let choose = |mut pairs: Vec<Pair>| {
+        pairs.sort_by_key(|(name, _)| props.registry.collectors.iter().position(|entry| entry.name == *name));
+        let curves = pairs
+            .iter()
+            .map(|(collector, estimator)| format!("{collector}:{estimator}"))
+            .collect::<Vec<_>>()
+            .join(",");
+        // The last curve cannot be switched off.
+        (curves.is_empty(), props.on_edit.reform(move |_: Event| (CURVES.key, curves.clone())))
+    };
+    let toggled = |matches: &dyn Fn(&Pair) -> bool, added: Pair| {
+        let on = pairs.iter().any(matches);
+        (
+            on,
+            choose(
+                pairs.iter().copied().filter(|pair| !matches(pair)).chain((!on).then_some(added)).collect(),
+            ),
+        )
+    };
+    let estimators =
+        props.registry.estimators.iter().filter(|estimator| estimator.needs.unmet_by(entry.data).is_none());
+    let chips = estimators.map(|estimator| {
+        let own = (entry.name, estimator.name);
+        let (checked, (disabled, onchange)) = toggled(&|pair| *pair == own, own);
+        html! {
+            <label class="chip" title={format!("{}. {}", estimator.title, estimator.help)}>
+                <input type="checkbox" name={format!("{}:{}", own.0, own.1)} {checked} {disabled} {onchange} />
+                <span>{estimator.name.to_uppercase()}</span>
+            </label>
+        }
+    });
+    let (checked, (disabled, onchange)) =
+        toggled(&|pair| pair.0 == entry.name, (entry.name, entry.estimator));
+    html! {
+        <div class="collector" style={format!("--own: {}", props.theme.collector(place))}>
+            <label class="switch">
+                <input type="checkbox" name={entry.name} {checked} {disabled} {onchange} />
+                <span><b>{entry.name.to_uppercase()}</b>{" "}{entry.title}</span>
+            </label>
+            <small>{entry.help}</small>
+            if checked {
+                <div class="chips"><span>{"Scored by"}</span>{for chips}</div>
+                {fields(props, |setting| entry.settings.contains(setting))}
+            }
+        </div>
+    }
+}

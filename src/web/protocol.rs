@@ -1,0 +1,56 @@
+//! What the page and a worker say to each other.
+
+use js_sys::Uint8Array;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsValue;
+
+use crate::experiment::{Experiment, Job, Outline, Report};
+use crate::policy::{Policy, bundled};
+
+/// An experiment as text.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Source {
+    pub link: String,
+    /// The policy's file, unless it is the uniform one.
+    pub policy: Option<String>,
+}
+
+impl Source {
+    pub fn policy(&self, experiment: &Experiment) -> Result<Policy, String> {
+        match &self.policy {
+            Some(text) => Ok(Policy::from_json(text)
+                .map_err(|error| format!("The policy's file is damaged: {error}"))?
+                .0),
+            None => bundled::uniform(experiment.task.domain.spaces())
+                .ok_or_else(|| "This domain has no bundled policy.".into()),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Run the pilot, and time a sample of the work.
+    Prepare(Source),
+    /// Take on an experiment that is prepared already.
+    Join(Source, Outline),
+    Work(Vec<Job>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// With the seconds that one worker would need for everything.
+    Prepared(Outline, f64),
+    Reports(Vec<Report>),
+    /// The oldest batch of jobs is done, after this many seconds.
+    Finished(f64),
+    Failed(String),
+}
+
+pub fn encode(message: &impl Serialize) -> JsValue {
+    Uint8Array::from(&postcard::to_stdvec(message).expect("messages always serialise")[..]).into()
+}
+
+pub fn decode<T: DeserializeOwned>(data: &JsValue) -> T {
+    postcard::from_bytes(&Uint8Array::new(data).to_vec()).expect("both sides run the same module")
+}

@@ -1,0 +1,213 @@
+//! Takes one experiment from its link to its summary, by handing jobs to workers.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use gloo_net::http::Request as Fetch;
+use yew::Callback;
+
+use super::pool::Helper;
+use super::protocol::{Reply, Request, Source};
+use super::{Shared, address};
+use crate::experiment::{Experiment, Job, Outline, Plan, PolicyChoice, Summary};
+
+/// A link starts by itself only if it should take less than this many seconds.
+const UNASKED_SECONDS: f64 = 60.0;
+/// The length of a batch of jobs, in seconds.
+const BATCH_SECONDS: f64 = 0.04;
+/// A second batch waits in each worker, so that it never idles while the page draws.
+const BATCHES_IN_FLIGHT: usize = 2;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Phase {
+    Preparing,
+    /// It would take long, and waits to be asked.
+    Offered,
+    Running,
+    Stopped,
+    Done,
+    Failed(String),
+}
+
+pub enum Event {
+    Loaded(Result<Source, String>),
+    /// From the worker at this place.
+    Reply(usize, Reply),
+}
+
+struct Lane {
+    helper: Helper,
+    batches: VecDeque<Vec<Job>>,
+}
+
+pub struct Runner {
+    pub experiment: Shared<Experiment>,
+    pub phase: Phase,
+    pub plan: Option<Shared<Plan>>,
+    pub summary: Option<Shared<Summary>>,
+    on_event: Callback<Event>,
+    /// Whether the visitor pressed Run, and so has accepted any length.
+    asked: bool,
+    source: Option<Source>,
+    lanes: Vec<Lane>,
+    waiting: VecDeque<Job>,
+    /// Work done and the seconds that it took a worker, from the forecast and then from every batch.
+    pace: (f64, f64),
+}
+
+impl Runner {
+    pub fn start(experiment: Shared<Experiment>, asked: bool, on_event: Callback<Event>) -> Self {
+        let (link, policy, on_load) = (experiment.link.to_string(), experiment.policy, on_event.clone());
+        wasm_bindgen_futures::spawn_local(
+            async move { on_load.emit(Event::Loaded(load(link, policy).await)) },
+        );
+        Self {
+            experiment,
+            phase: Phase::Preparing,
+            plan: None,
+            summary: None,
+            on_event,
+            asked,
+            source: None,
+            lanes: Vec::new(),
+            waiting: VecDeque::new(),
+            pace: (1.0, 0.0),
+        }
+    }
+
+    pub fn handle(&mut self, event: Event) {
+        if !matches!(self.phase, Phase::Preparing | Phase::Running) {
+            return;
+        }
+        let handled = match event {
+            Event::Loaded(loaded) => loaded.and_then(|source| self.prepare(source)),
+            Event::Reply(_, Reply::Prepared(outline, seconds)) => self.begin(outline, seconds),
+            Event::Reply(_, Reply::Failed(message)) => Err(message),
+            Event::Reply(_, Reply::Reports(reports)) => {
+                if let Some(Shared(summary)) = &mut self.summary {
+                    // A job that was stopped half-way repeats its first reports, which the summary turns away.
+                    reports.into_iter().for_each(|report| drop(Rc::make_mut(summary).add(report)));
+                }
+                Ok(())
+            }
+            Event::Reply(lane, Reply::Finished(seconds)) => {
+                self.finish_batch(lane, seconds);
+                Ok(())
+            }
+        };
+        handled.unwrap_or_else(|message| self.halt(Phase::Failed(message)));
+    }
+
+    pub fn stop(&mut self) {
+        self.halt(Phase::Stopped);
+    }
+
+    /// Goes on from where it waits, and says whether there was anything to go on with.
+    pub fn resume(&mut self) -> bool {
+        let resumable = !self.waiting.is_empty();
+        if resumable {
+            self.run().unwrap_or_else(|message| self.halt(Phase::Failed(message)));
+        }
+        resumable
+    }
+
+    /// The expected seconds until it is done.
+    pub fn seconds_left(&self) -> f64 {
+        let Some(summary) = &self.summary else { return 0.0 };
+        let outline = summary.outline();
+        let workers = address::workers().min((outline.trials + outline.truth.chunks()) as usize);
+        (1.0 - summary.progress()) * outline.total_work() * self.pace.1 / self.pace.0 / workers as f64
+    }
+
+    fn prepare(&mut self, source: Source) -> Result<(), String> {
+        self.source = Some(source.clone());
+        // The others start up while the first runs the pilot.
+        self.spawn(address::workers())?;
+        self.lanes[0].helper.send(&Request::Prepare(source));
+        Ok(())
+    }
+
+    fn begin(&mut self, outline: Outline, seconds: f64) -> Result<(), String> {
+        let Some(source) = &self.source else { return Ok(()) };
+        let policy = source.policy(&self.experiment)?.into();
+        self.waiting = outline.jobs().into();
+        let share = BATCH_SECONDS / seconds.max(BATCH_SECONDS);
+        self.pace = (share * outline.total_work(), share * seconds);
+        self.summary = Some(Shared::new(Summary::new(outline.clone())));
+        self.plan = Some(Shared::new(Plan { experiment: (*self.experiment).clone(), policy, outline }));
+        if self.asked || self.seconds_left() < UNASKED_SECONDS {
+            return self.run();
+        }
+        self.halt(Phase::Offered);
+        Ok(())
+    }
+
+    fn run(&mut self) -> Result<(), String> {
+        let workers = address::workers().min(self.waiting.len());
+        self.lanes.truncate(workers);
+        self.spawn(workers)?;
+        if let (Some(source), Some(plan)) = (&self.source, &self.plan) {
+            self.lanes
+                .iter()
+                .for_each(|lane| lane.helper.send(&Request::Join(source.clone(), plan.outline.clone())));
+        }
+        self.phase = Phase::Running;
+        (0..BATCHES_IN_FLIGHT).for_each(|_| (0..workers).for_each(|lane| self.send_batch(lane)));
+        Ok(())
+    }
+
+    fn spawn(&mut self, workers: usize) -> Result<(), String> {
+        for place in self.lanes.len()..workers {
+            let helper = Helper::spawn(self.on_event.reform(move |reply| Event::Reply(place, reply)))?;
+            self.lanes.push(Lane { helper, batches: VecDeque::new() });
+        }
+        Ok(())
+    }
+
+    fn send_batch(&mut self, lane: usize) {
+        let Some(plan) = &self.plan else { return };
+        let (mut batch, mut room) = (Vec::new(), BATCH_SECONDS * self.pace.0 / self.pace.1.max(1e-9));
+        while let Some(job) = (room > 0.0).then(|| self.waiting.pop_front()).flatten() {
+            room -= plan.outline.work(job);
+            batch.push(job);
+        }
+        if !batch.is_empty() {
+            self.lanes[lane].helper.send(&Request::Work(batch.clone()));
+            self.lanes[lane].batches.push_back(batch);
+        }
+    }
+
+    fn finish_batch(&mut self, lane: usize, seconds: f64) {
+        let (Some(summary), Some(batch)) =
+            (&self.summary, self.lanes.get_mut(lane).and_then(|lane| lane.batches.pop_front()))
+        else {
+            return;
+        };
+        self.pace.0 += batch.iter().map(|&job| summary.outline().work(job)).sum::<f64>();
+        self.pace.1 += seconds;
+        if summary.is_complete() {
+            self.halt(Phase::Done);
+            self.waiting.clear();
+        } else {
+            self.send_batch(lane);
+        }
+    }
+
+    /// Ends every worker, and takes back the jobs that they had not finished.
+    fn halt(&mut self, phase: Phase) {
+        let unfinished: Vec<_> = self.lanes.drain(..).flat_map(|lane| lane.batches).flatten().collect();
+        self.waiting = unfinished.into_iter().chain(self.waiting.drain(..)).collect();
+        self.phase = phase;
+    }
+}
+
+async fn load(link: String, policy: PolicyChoice) -> Result<Source, String> {
+    let PolicyChoice::Bundled(bundled) = policy else { return Ok(Source { link, policy: None }) };
+    let path = format!("policies/{}", bundled.file());
+    let failed = |cause: String| format!("{path} could not be loaded: {cause}");
+    let response = Fetch::get(&path).send().await.map_err(|error| failed(error.to_string()))?;
+    if !response.ok() {
+        return Err(failed(format!("the server answered {}.", response.status())));
+    }
+    Ok(Source { link, policy: Some(response.text().await.map_err(|error| failed(error.to_string()))?) })
+}

@@ -1,0 +1,162 @@
+//! One collector's replay: its clock, what it remembers, and the frame round its picture.
+
+use web_sys::HtmlCanvasElement;
+
+use super::pen::{Area, Pen};
+use super::{bandit, cartpole, choice, gridworld, mountaincar};
+use crate::chart::Theme;
+use crate::experiment::{Arm, Moment, Plan, Replay};
+use crate::policy::Distribution;
+use crate::web::browser;
+use crate::words::{grouped, significant};
+
+/// Scenes are drawn this high, and scaled to their canvas.
+const HEIGHT: f64 = 220.0;
+const MARGIN: f64 = 12.0;
+
+/// How a domain is shown.
+pub struct Look {
+    pub domains: &'static [&'static str],
+    pub steps_per_second: f64,
+    /// Seconds for which an episode's last step stays.
+    pub pause: f64,
+    /// A name for each discrete action, or none.
+    pub actions: &'static [&'static str],
+    pub draw: fn(&Pen, Area, &Past),
+}
+
+const LOOKS: [&Look; 4] = [&cartpole::LOOK, &mountaincar::LOOK, &gridworld::LOOK, &bandit::LOOK];
+/// For a domain that another crate has added.
+const PLAIN: Look =
+    Look { domains: &[], steps_per_second: 8.0, pause: 0.3, actions: &[], draw: draw_numbers };
+
+/// What a picture is drawn from.
+#[derive(Default)]
+pub struct Past {
+    /// The present episode. Never empty when it is drawn.
+    pub episode: Vec<Moment>,
+    /// How often each discrete action has been taken in the trial.
+    pub taken: Vec<u32>,
+    steps: u64,
+    corrected: u64,
+}
+
+impl Past {
+    pub fn now(&self) -> &Moment {
+        &self.episode[self.episode.len() - 1]
+    }
+
+    fn push(&mut self, moment: Moment) {
+        if moment.step.t == 0 {
+            self.episode.clear();
+        }
+        if let Distribution::Categorical(policy) = &moment.policy {
+            self.taken.resize(policy.probabilities().len(), 0);
+            self.taken[moment.step.action[0] as usize] += 1;
+        }
+        self.steps += 1;
+        self.corrected += u64::from(moment.corrected);
+        self.episode.push(moment);
+    }
+}
+
+pub struct Scene {
+    start: Replay,
+    replay: Replay,
+    look: &'static Look,
+    name: String,
+    place: usize,
+    past: Past,
+    diverged: bool,
+    /// Seconds until the next step.
+    wait: f64,
+    moved: bool,
+}
+
+impl Scene {
+    pub fn new(plan: &Plan, arm: &Arm, place: usize) -> Self {
+        let replay = Replay::new(plan, arm, 0);
+        let look = LOOKS
+            .into_iter()
+            .find(|look| look.domains.contains(&plan.experiment.domain.name))
+            .unwrap_or(&PLAIN);
+        let name = arm.collector.name.to_uppercase();
+        let mut scene = Self {
+            start: replay.clone(),
+            replay,
+            look,
+            name,
+            place,
+            past: Past::default(),
+            diverged: false,
+            wait: 0.0,
+            moved: true,
+        };
+        scene.play(0.0);
+        scene
+    }
+
+    pub fn has_moved(&self) -> bool {
+        self.moved
+    }
+
+    pub fn play(&mut self, seconds: f64) {
+        self.wait -= seconds;
+        while self.wait <= 0.0 && !self.diverged {
+            if self.replay.is_over() {
+                (self.replay, self.past) = (self.start.clone(), Past::default());
+            }
+            self.moved = true;
+            match self.replay.step() {
+                Ok(moment) => {
+                    self.wait += 1.0 / self.look.steps_per_second
+                        + if moment.step.ends_episode() { self.look.pause } else { 0.0 };
+                    self.past.push(moment);
+                }
+                Err(_) => self.diverged = true,
+            }
+        }
+    }
+}
+
+/// Draws a scene, or clears its canvas while there is none.
+pub fn draw(scene: Option<&mut Scene>, canvas: &HtmlCanvasElement, theme: &Theme) {
+    let scale = f64::from(canvas.client_height()) / HEIGHT;
+    let Some((context, size)) = browser::fit_canvas(canvas, 1.0 / scale) else { return };
+    let width = size.0 / scale;
+    context.clear_rect(0.0, 0.0, width, HEIGHT);
+    let Some(scene) = scene else { return };
+    scene.moved = false;
+    let pen = Pen { context, theme, own: theme.collector(scene.place) };
+    if scene.diverged {
+        let message = format!("{} diverged after {} steps", scene.name, grouped(scene.past.steps));
+        return pen.text(&message, (width / 2.0, HEIGHT / 2.0), "center", 13.0, theme.ink);
+    }
+
+    let (past, now, faint) = (&scene.past, scene.past.now(), theme.grey(0.7));
+    (scene.look.draw)(&pen, Area::new(MARGIN, 24.0, width - 2.0 * MARGIN, 128.0), past);
+    let episode =
+        format!("Episode {} · return {}", grouped(now.episode + 1), significant(now.step.return_so_far, 3));
+    pen.text(&episode, (MARGIN, 11.0), "left", 11.0, faint);
+    let corrected = format!("{} corrected", grouped(past.corrected));
+    pen.text(
+        &corrected,
+        (width - MARGIN, 11.0),
+        "right",
+        11.0,
+        if now.corrected { theme.ink } else { faint },
+    );
+    choice::draw(
+        &pen,
+        Area::new(MARGIN, 162.0, width - 2.0 * MARGIN, 50.0),
+        now,
+        &scene.name,
+        scene.look.actions,
+    );
+}
+
+fn draw_numbers(pen: &Pen, area: Area, past: &Past) {
+    let numbers: Vec<_> =
+        past.now().step.next_observation.iter().take(4).map(|&value| significant(value, 3)).collect();
+    pen.text(&format!("State {}", numbers.join(", ")), area.at(0.5, 0.5), "center", 13.0, pen.theme.ink);
+}

@@ -1,0 +1,74 @@
+//! The bar at the top: the domain, Run and Stop, a new seed, the link, and progress.
+
+use gloo_timers::callback::Timeout;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use yew::prelude::*;
+
+use super::controls::input;
+use super::runner::Phase;
+use super::{Shared, address, browser};
+use crate::experiment::settings::{ENV, SEED};
+use crate::experiment::{Field, Query};
+use crate::words;
+
+/// Short enough to read out in a lecture.
+const FRESH_SEEDS: u32 = 1_000_000;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub fields: Shared<Vec<Field>>,
+    pub link: Query,
+    pub phase: Option<Phase>,
+    pub progress: f64,
+    pub seconds_left: f64,
+    pub on_edit: Callback<(&'static str, String)>,
+    pub on_run: Callback<()>,
+    pub on_stop: Callback<()>,
+}
+
+#[component]
+pub fn Toolbar(props: &Props) -> Html {
+    let copied = use_state(|| false);
+    let copy = {
+        let (url, copied) = (address::url(&props.link), copied.clone());
+        move |_| spawn_local(copy_link(url.clone(), copied.setter()))
+    };
+    let new_seed = props.on_edit.reform(|_| {
+        let random = getrandom::u32().expect("every browser with WebAssembly has crypto.getRandomValues");
+        (SEED.key, (random % FRESH_SEEDS).to_string())
+    });
+    let busy = matches!(props.phase, Some(Phase::Preparing | Phase::Running));
+    let percent = (100.0 * props.progress).floor();
+    let status = match props.phase {
+        Some(Phase::Preparing) => "Starting…".into(),
+        Some(Phase::Running) => format!("{percent}% · {} left", words::duration(props.seconds_left)),
+        Some(Phase::Stopped) => format!("Stopped at {percent}%"),
+        Some(Phase::Done) => "Done".into(),
+        _ => String::new(),
+    };
+    let domain = props.fields.iter().find(|field| field.setting.key == ENV.key);
+    html! {
+        <div class="toolbar">
+            {domain.map(|field| input(field, false, &props.on_edit)).unwrap_or_default()}
+            <button class="primary" data-testid="run" disabled={busy || props.phase.is_none()} onclick={props.on_run.reform(|_| ())}>{"Run"}</button>
+            <button data-testid="stop" disabled={!busy} onclick={props.on_stop.reform(|_| ())}>{"Stop"}</button>
+            <button data-testid="new-seed" onclick={new_seed}>{"New seed"}</button>
+            <button data-testid="copy-link" class="copy" onclick={copy}>{if *copied { "Copied" } else { "Copy link" }}</button>
+            <span class="status" data-testid="status">{status}</span>
+            if busy { <progress aria-label="Progress" value={props.progress.to_string()} /> }
+        </div>
+    }
+}
+
+async fn copy_link(url: String, copied: UseStateSetter<bool>) {
+    let window = browser::window();
+    // A page served over plain HTTP has no clipboard, and a frame may be denied it.
+    if window.is_secure_context()
+        && JsFuture::from(window.navigator().clipboard().write_text(&url)).await.is_ok()
+    {
+        copied.set(true);
+        Timeout::new(1500, move || copied.set(false)).forget();
+    } else {
+        let _ = window.prompt_with_message_and_default("Copy this link:", &url);
+    }
+}

@@ -1,0 +1,98 @@
+//! A Web Worker: does the jobs that the page sends.
+
+use gloo_events::EventListener;
+use wasm_bindgen::JsCast;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+use super::browser::now;
+use super::protocol::{Reply, Request, Source, decode, encode};
+use crate::experiment::{Experiment, Job, Plan, Registry, Run};
+
+/// Reports are gathered for this many seconds, so that quick trials do not flood the page.
+const REPORT_INTERVAL: f64 = 0.03;
+/// Seconds of work in one sample of its speed.
+const SAMPLE: f64 = 0.01;
+/// The browser speeds code up as it runs, so a forecast above this many seconds is checked by more samples.
+const DOUBTFUL: f64 = 30.0;
+const MOST_SAMPLES: usize = 30;
+
+/// Serves the page, with the domains and methods of `registry`.
+pub fn start(registry: Registry) {
+    std::panic::set_hook(Box::new(|panic| send(&Reply::Failed(format!("A worker crashed: {panic}")))));
+    let mut plan = None;
+    let listener = EventListener::new(&scope(), "message", move |event| {
+        let request = decode(&event.unchecked_ref::<MessageEvent>().data());
+        if let Err(message) = serve(request, &mut plan, &registry) {
+            send(&Reply::Failed(message));
+        }
+    });
+    listener.forget();
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn send(reply: &Reply) {
+    scope().post_message(&encode(reply)).expect("bytes can always be posted");
+}
+
+fn serve(request: Request, plan: &mut Option<Plan>, registry: &Registry) -> Result<(), String> {
+    let read = |source: &Source| {
+        let experiment =
+            Experiment::parse(&source.link, registry).map_err(|problems| problems.to_string())?;
+        source.policy(&experiment).map(|policy| (experiment, policy))
+    };
+    match request {
+        Request::Prepare(source) => {
+            let (experiment, policy) = read(&source)?;
+            let prepared = Plan::new(experiment, policy, true).map_err(|error| error.to_string())?;
+            send(&Reply::Prepared(prepared.outline.clone(), forecast(&prepared)));
+        }
+        Request::Join(source, outline) => {
+            let (experiment, policy) = read(&source)?;
+            *plan = Some(Plan { experiment, policy: policy.into(), outline });
+        }
+        Request::Work(jobs) => {
+            work(plan.as_ref().ok_or("A worker was given jobs before its experiment.")?, &jobs)?
+        }
+    }
+    Ok(())
+}
+
+fn work(plan: &Plan, jobs: &[Job]) -> Result<(), String> {
+    let started = now();
+    let (mut reports, mut sent) = (Vec::new(), started);
+    for &job in jobs {
+        let done = plan.run(job, |report| {
+            reports.push(report);
+            if now() - sent > REPORT_INTERVAL {
+                send(&Reply::Reports(std::mem::take(&mut reports)));
+                sent = now();
+            }
+        });
+        done.map_err(|error| format!("The true value cannot be measured: {error}."))?;
+    }
+    send(&Reply::Reports(reports));
+    send(&Reply::Finished(now() - started));
+    Ok(())
+}
+
+/// The seconds that one worker would need for the whole experiment.
+fn forecast(plan: &Plan) -> f64 {
+    const STEPS: u32 = 100;
+    let mut fastest = f64::INFINITY;
+    for _ in 0..MOST_SAMPLES {
+        let mut runs: Vec<_> = plan.experiment.arms.iter().map(|arm| Run::new(plan, arm, 0)).collect();
+        let (started, mut steps) = (now(), 0.0);
+        while now() - started < SAMPLE || steps == 0.0 {
+            runs.iter_mut().for_each(|run| (0..STEPS).for_each(|_| _ = run.step()));
+            steps += f64::from(STEPS) * runs.len() as f64;
+        }
+        fastest = fastest.min((now() - started) / steps * plan.outline.total_work());
+        if fastest < DOUBTFUL {
+            break;
+        }
+    }
+    fastest
+}

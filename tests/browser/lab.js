@@ -1,0 +1,70 @@
+// Serves dist/ from a sub-path with no special headers, and opens it in headless Chromium.
+
+import { spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+import sirv from "sirv";
+import { executablePath } from "./chromium.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+const SUB_PATH = "/course/lab";
+const OFFLINE = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+];
+
+export async function startLab() {
+  const files = sirv(`${ROOT}dist`);
+  const server = createServer((request, response) => {
+    request.url = request.url?.startsWith(`${SUB_PATH}/`) ? request.url.slice(SUB_PATH.length) : "/outside";
+    files(request, response);
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  const base = `http://127.0.0.1:${port}${SUB_PATH}/`;
+  const browser = await chromium.launch({ executablePath, args: OFFLINE });
+
+  return {
+    base,
+    /**
+     * A tab in a fresh profile.
+     * @param {import("playwright-core").BrowserContextOptions} [options]
+     */
+    async tab(options) {
+      const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+      page.setDefaultTimeout(120_000);
+      return page;
+    },
+    async close() {
+      await browser.close();
+      server.close();
+    },
+  };
+}
+
+/**
+ * Waits until the lab is no longer running, and returns its state.
+ * @param {Page} page
+ */
+export function settled(page) {
+  return page.locator('[data-testid="lab"]:not([data-state="running"])').getAttribute("data-state");
+}
+
+/**
+ * Runs the command line.
+ * @param {string[]} args
+ */
+export function commandLine(...args) {
+  const program = process.env.ROLLOUT_LAB ?? `${ROOT}target/release/rollout-lab`;
+  const done = spawnSync(program, args, { encoding: "utf8", maxBuffer: 2 ** 28 });
+  if (done.status !== 0) {
+    throw new Error(`rollout-lab ${args.join(" ")}: ${done.error ?? done.stderr}`);
+  }
+  return done;
+}
