@@ -62,12 +62,12 @@ impl Axis {
         let [first, last] = self.range.map(|end| libm::log10(end).floor() as i32);
         let stride = (decades / wanted as f64).ceil().max(1.0) as i32;
         let multiples: &[u64] = if decades < 1.8 { &[1, 2, 5] } else { &[1] };
-        let are_counts = self.range[0] > 0.1 && last <= 5;
+        let in_full = last <= 5 && self.range[0] > if multiples.len() > 1 { 1e-3 } else { 0.1 };
         let tick = |exponent: i32, multiple: u64| {
             let value = multiple as f64 * libm::exp10(exponent.into());
             let label = match multiple {
-                _ if are_counts && exponent >= 0 => grouped(value.round() as u64),
-                _ if are_counts => significant(value, 1),
+                _ if in_full && exponent >= 0 => grouped(value.round() as u64),
+                _ if in_full => significant(value, 1),
                 1 => power_of_ten(exponent),
                 _ => format!("{multiple}×{}", power_of_ten(exponent)),
             };

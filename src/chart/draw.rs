@@ -11,7 +11,7 @@ const LABEL_PITCH: f64 = 14.0;
 const SWATCH: f64 = 24.0;
 /// Corners, turn and radius of each collector's marker.
 const MARKERS: [(u32, f64, f64); 6] =
-    [(16, 0.0, 3.4), (4, 0.125, 4.2), (4, 0.0, 4.4), (5, 0.0, 3.9), (6, 0.0, 3.7), (5, 0.5, 3.9)];
+    [(16, 0.0, 4.8), (4, 0.125, 3.9), (4, 0.0, 4.4), (5, 0.0, 3.9), (6, 0.0, 3.7), (5, 0.5, 3.9)];
 const DASHES: [&[f64]; 5] = [&[], &[7.0, 4.0], &[2.0, 3.0], &[9.0, 3.0, 2.0, 3.0], &[14.0, 5.0]];
 
 /// Where a figure's frame lies, in pixels.
@@ -36,7 +36,7 @@ impl<'a> Layout<'a> {
         let labels = SWATCH
             + 10.0
             + figure.series.iter().map(|series| text_width(&series.label, TEXT)).fold(0.0, f64::max);
-        if figure.series.len() as f64 * LABEL_PITCH <= height - top && labels < 0.45 * width {
+        if figure.series.len() as f64 * LABEL_PITCH <= bottom - top + LABEL_PITCH && labels < 0.45 * width {
             (layout.right, layout.labelled) = (width - labels, true);
         }
         layout
@@ -112,7 +112,7 @@ pub fn draw<B: DrawingBackend>(painter: &mut Painter<B>, figure: &Figure, size: 
         );
     }
     if layout.labelled {
-        draw_labels(painter, &layout, size.1, theme);
+        draw_labels(painter, &layout, theme);
     }
 }
 
@@ -171,12 +171,17 @@ fn draw_axes<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, theme
     );
 }
 
+/// OS is drawn first and wider, so that it still shows under a curve that tracks it.
+fn line_width(series: &Series) -> f64 {
+    if (series.style.collector, series.style.dashes) == (0, 0) { 4.0 } else { 1.8 }
+}
+
 fn draw_series<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, series: &Series, theme: &Theme) {
     let colour = series.style.colour(theme);
     let points: Vec<_> =
         layout.marks(series).map(|mark| (layout.column(mark.x), layout.row(mark.y))).collect();
     for piece in layout.clipped(&points) {
-        painter.dashed(&piece, DASHES[series.style.dashes % DASHES.len()], colour, 2.0);
+        painter.dashed(&piece, DASHES[series.style.dashes % DASHES.len()], colour, line_width(series));
     }
     for (mark, &point) in layout.marks(series).zip(&points) {
         let shown = layout.inside(point);
@@ -204,19 +209,18 @@ fn draw_marker<B: DrawingBackend>(
 }
 
 /// Names each curve beside its last point, moving the names apart where they would overlap.
-fn draw_labels<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, height: f64, theme: &Theme) {
+fn draw_labels<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, theme: &Theme) {
     let end = |series| layout.marks(series).last().map_or(layout.top, |mark| layout.row(mark.y));
     let mut labels: Vec<_> = layout.figure.series.iter().map(|series| (end(series), series)).collect();
     labels.sort_by(|(above, _), (below, _)| above.total_cmp(below));
     let wanted: Vec<_> = labels.iter().map(|(row, _)| row.clamp(layout.top, layout.bottom)).collect();
-    for (row, (_, series)) in spread(&wanted, layout.top, height - LABEL_PITCH / 2.0).into_iter().zip(labels)
-    {
+    for (row, (_, series)) in spread(&wanted, layout.top, layout.bottom - 2.0).into_iter().zip(labels) {
         let (start, colour) = (layout.right + 6.0, series.style.colour(theme));
         painter.dashed(
             &[(start, row), (start + SWATCH - 4.0, row)],
             DASHES[series.style.dashes % DASHES.len()],
             colour,
-            2.0,
+            line_width(series),
         );
         if series.style.dashes == 0 {
             draw_marker(painter, series, (start + SWATCH / 2.0 - 2.0, row), false, theme);

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::Failure;
-use crate::experiment::{Experiment, Plan, PolicyChoice, Registry};
-use crate::policy::{MAX_FILE_BYTES, Policy, bundled};
+use crate::experiment::{Experiment, Plan, Registry};
+use crate::policy::{MAX_FILE_BYTES, Policy};
 
 /// The arguments that name an experiment.
 #[derive(clap::Args)]
@@ -24,19 +24,9 @@ impl Subject {
     pub fn plan(&self, registry: &Registry) -> Result<Plan, Failure> {
         let experiment = Experiment::parse(&self.link, registry).map_err(Failure::input)?;
         experiment.notes.iter().for_each(|note| eprintln!("note: {note}"));
-        let policy = match (&self.policy, experiment.policy) {
-            (Some(path), _) => read_policy(path, &experiment)?,
-            (None, PolicyChoice::Bundled(bundled)) => {
-                Policy::from_json(bundled.json).map_err(Failure::input)?.0
-            }
-            (None, _) => bundled::uniform(experiment.task.domain.spaces()).ok_or_else(|| {
-                Failure::input(format!(
-                    "{} has no bundled policy: pass --policy FILE",
-                    experiment.domain.name
-                ))
-            })?,
-        };
-        Plan::new(experiment, policy, self.policy.is_none()).map_err(Failure::input)
+        let Some(path) = &self.policy else { return Plan::bundled(experiment).map_err(Failure::input) };
+        let policy = read_policy(path, &experiment)?;
+        Plan::new(experiment, policy, false).map_err(Failure::input)
     }
 }
 

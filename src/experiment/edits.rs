@@ -18,7 +18,7 @@ impl Query {
         if key == ENV.key {
             // Step sizes and budgets that suit one domain are wrong for another.
             edited.retain(|other| {
-                [ENV, CURVES, COLLECTORS, ESTIMATORS, TRIALS, SEED].iter().any(|kept| kept.key == other)
+                [ENV, CURVES, COLLECTORS, ESTIMATORS, SEED].iter().any(|kept| kept.key == other)
             });
         } else if of_domain || [POLICY, GAMMA, HORIZON].iter().any(|moving| moving.key == key) {
             edited.retain(|other| other != TRUTH.key && other != TRUTH_SE.key);

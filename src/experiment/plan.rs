@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::settings::MAX_EPISODES;
-use super::{Curve, Experiment, Job, Outline, Run, Schedule, TruthPlan, Unit, truth_chunk};
+use super::{Curve, Experiment, Job, Outline, Run, Schedule, Summary, TruthPlan, Unit, truth_chunk};
 use crate::env::Spaces;
 use crate::estimate::Outcome;
 use crate::math::{Purpose, Stream};
@@ -30,6 +30,9 @@ pub enum PlanError {
         /// The domain's spaces.
         wanted: Spaces,
     },
+    /// The domain has no policy of its own.
+    #[error("{0} has no bundled policy, and needs a policy file")]
+    NoPolicy(&'static str),
     /// The last checkpoint is past the limit on episodes.
     #[error("steps: {0} steps are about {1:.0} episodes, and the limit is {MAX_EPISODES} episodes a trial")]
     TooLong(u64, f64),
@@ -113,6 +116,28 @@ impl Plan {
             truth: TruthPlan::new(&experiment, &policy, named, episodes),
         };
         Ok(Self { experiment, policy, outline })
+    }
+
+    /// Runs the pilot of the policy that the link names.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn bundled(experiment: Experiment) -> Result<Self, PlanError> {
+        let policy = match experiment.policy {
+            super::PolicyChoice::Bundled(bundled) => {
+                Policy::from_json(bundled.json).ok().map(|(policy, _)| policy)
+            }
+            _ => crate::policy::bundled::uniform(experiment.task.domain.spaces()),
+        };
+        let policy = policy.ok_or(PlanError::NoPolicy(experiment.domain.name))?;
+        Self::new(experiment, policy, true)
+    }
+
+    /// Does every job, on this thread.
+    pub fn summarise(&self) -> Result<Summary, Diverged> {
+        let mut summary = Summary::new(self.outline.clone());
+        for job in self.outline.jobs() {
+            self.run(job, |report| summary.add(report).expect("each job reports once"))?;
+        }
+        Ok(summary)
     }
 
     /// Does one job, and reports each checkpoint as it is reached. Fails only if the policy itself overflows.

@@ -41,7 +41,8 @@ settings! {
         default("256"), by_domain(&[("bandit", "1024"), ("gridworld", "1024"), ("mountaincar", "64")]);
     STEPS = "steps", "Checkpoints in steps", Kind::Whole(1, MAX_EPISODES * MAX_HORIZON), "Score each trial after these numbers of steps.", list();
     EPISODES = "episodes", "Checkpoints in episodes", Kind::Whole(1, MAX_EPISODES), "Score each trial after these numbers of episodes.", list();
-    TRIALS = "trials", "Trials", Kind::Whole(1, MAX_TRIALS), "Independent repeats. More of them narrow the error bands.", default("200");
+    TRIALS = "trials", "Trials", Kind::Whole(1, MAX_TRIALS), "Independent repeats. More of them narrow the error bands.",
+        default("150"), by_domain(&[("bandit", "400"), ("gridworld", "400")]);
     SEED = "seed", "Seed", Kind::Whole(0, u64::MAX), "The same seed gives the same digits on any computer.", default("0");
     TRUTH = "truth", "True value", Kind::Real(-1e15, 1e15), "A known value to score against, in place of computing one.";
     TRUTH_SE = "truth_se", "Its standard error", Kind::Real(0.0, 1e15), "How uncertain the known value is.", default("0");

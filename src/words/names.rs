@@ -23,12 +23,12 @@ pub fn swept_params(curve: &Curve, all: &[Curve]) -> String {
     shown.collect::<Vec<_>>().join(", ")
 }
 
-/// One name for each curve, such as "ROS–MC, α = 10".
+/// One name for each curve, such as "ROS–MC (α = 10)".
 pub fn curve_labels(curves: &[Curve]) -> Vec<String> {
     let label = |curve: &Curve| {
         let (pair, swept) =
             (format!("{}–{}", curve.collector, curve.estimator).to_uppercase(), swept_params(curve, curves));
-        if swept.is_empty() { pair } else { format!("{pair}, {swept}") }
+        if swept.is_empty() { pair } else { format!("{pair} ({swept})") }
     };
     curves.iter().map(label).collect()
 }

@@ -22,7 +22,7 @@ pub fn introduction(experiment: &Experiment) -> String {
         Schedule::Episodes(episodes) => counted(last(episodes), "episode"),
     };
     format!(
-        "{ways} to measure how good one {} policy is. Each gets {data} in each of {}, and a lower error is better.",
+        "{ways} to find one {} policy’s value. A trial gives each {data}, and the error is taken over {}.",
         experiment.domain.title,
         counted(experiment.trials.into(), "trial")
     )
@@ -101,6 +101,15 @@ pub fn verdict(summary: &Summary) -> Option<String> {
     if findings.len() > NAMED_IN_FULL {
         findings.drain(NAMED_IN_FULL - 2..findings.len() - 1);
     }
+    let unclear = ranked.iter().filter(|(label, accuracy)| {
+        matches!(accuracy.gain, Gain::Measured(..)) && finding(label, accuracy.gain).is_none()
+    });
+    match &unclear.map(|(label, _)| label.as_str()).collect::<Vec<_>>()[..] {
+        [] => {}
+        [one] => findings.push(format!("{one} is not clearly different from OS")),
+        [one, other] => findings.push(format!("{one} and {other} are not clearly different from OS")),
+        many => findings.push(format!("{} methods are not clearly different from OS", many.len())),
+    }
     if findings.is_empty() {
         findings.push(ranked.first().map_or(
             "no method has an estimate in every trial".into(),
@@ -125,8 +134,8 @@ pub fn verdict(summary: &Summary) -> Option<String> {
 
 fn finding(label: &str, gain: Gain) -> Option<String> {
     let compared = |ratio: f64| {
-        let (factor, side) = if ratio >= 1.0 { (ratio, "lower") } else { (1.0 / ratio, "higher") };
-        format!("{label}’s error is {}× {side} than OS’s", significant(factor, 2))
+        let (factor, side) = if ratio >= 1.0 { (ratio, "less") } else { (1.0 / ratio, "more") };
+        format!("{label} has {}× {side} error than OS", significant(factor, 2))
     };
     let range = |lower, upper| format!("({} to {})", significant(lower, 2), significant(upper, 2));
     match gain {
@@ -136,7 +145,7 @@ fn finding(label: &str, gain: Gain) -> Option<String> {
         Gain::Measured(ratio, [lower, upper]) if upper < 1.0 && ratio <= 0.95 => {
             Some(format!("{} {}", compared(ratio), range(1.0 / upper, 1.0 / lower)))
         }
-        Gain::Measured(..) => Some(format!("{label} is level with OS")),
+
         Gain::Deterministic(ratio) => Some(format!("{} (one deterministic run)", compared(ratio))),
         Gain::Exact => Some(format!("{label} is exact")),
         _ => None,

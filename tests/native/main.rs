@@ -1,1 +1,13 @@
+//! Tests of the engine and the command line, in one program so that it is linked once.
 
+mod allocation;
+mod bundled;
+mod charts;
+mod collectors;
+mod command_line;
+mod domains;
+mod gradients;
+mod links;
+mod policy_files;
+mod summaries;
+mod support;

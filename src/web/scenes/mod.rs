@@ -149,7 +149,7 @@ impl Component for Scenes {
         let cards = featured(&props.experiment).zip(&self.canvases).enumerate().map(|(index, (arm, node))| {
             let entry = arm.collector;
             let swept = curves.iter().find(|curve| curve.collector == entry.name).map(|curve| words::swept_params(curve, curves));
-            let title = [entry.title.to_owned()].into_iter().chain(swept.filter(|swept| !swept.is_empty())).collect::<Vec<_>>().join(", ");
+            let title = swept.filter(|swept| !swept.is_empty()).unwrap_or(entry.title.into());
             html! {
                 <figure class={classes!("card", "scene", (index == self.shown).then_some("shown"))} style={own(arm)}>
                     <figcaption title={entry.help}><span class="swatch" /><b>{entry.name.to_uppercase()}</b><span>{title}</span></figcaption>

@@ -15,7 +15,7 @@ fn throttle(moment: &Moment) -> f64 {
 
 fn draw(pen: &Pen, area: Area, past: &Past) {
     let (now, theme) = (past.now(), pen.theme);
-    let (summit, floor) = (area.top + 26.0, area.top + area.height - 20.0);
+    let (summit, floor) = (area.top + 37.0, area.top + area.height - 20.0);
     let road = |position: f64| -> Point {
         let height = (libm::sin(3.0 * position) + 1.0) / 2.0;
         (

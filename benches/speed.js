@@ -1,0 +1,62 @@
+// Times each collector on each domain, on one thread and in one worker. Prints a Markdown table.
+// A time runs from launch or navigation to the result, so it includes start-up and the pilot.
+
+import { parseArgs } from "node:util";
+import { commandLine, settled, startLab } from "../tests/browser/lab.js";
+
+const { values } = parseArgs({
+  options: {
+    envs: { type: "string", default: "bandit,gridworld,cartpole,mountaincar,cartpole-continuous" },
+    steps: { type: "string", default: "50000" },
+    trials: { type: "string", default: "100" },
+  },
+});
+const COLLECTORS = ["os", "bpg", "ros", "roa"];
+const MIX = ["os", "ros", "roa"];
+const lab = await startLab();
+
+/** @type {Record<string, (link: string) => Promise<unknown>>} */
+const PLACES = {
+  native: async (link) => commandLine("run", link, "--threads", "1"),
+  async Chromium(link) {
+    const page = await lab.tab({ reducedMotion: "reduce" });
+    await page.goto(`${lab.base}?${link}#workers=1`);
+    if ((await settled(page)) === "idle") {
+      await page.getByTestId("run").click();
+    }
+    await page.getByTestId("fingerprint").waitFor({ timeout: 0 });
+    await page.close();
+  },
+};
+
+/**
+ * @param {string} place
+ * @param {string} link
+ */
+async function seconds(place, link) {
+  const started = performance.now();
+  await PLACES[place](link);
+  return (performance.now() - started) / 1000;
+}
+
+/** @param {string[]} cells */
+const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
+
+const millions = (Number(values.steps) * Number(values.trials)) / 1e6;
+printRow(["Million steps a second", "Where", ...COLLECTORS.map((name) => name.toUpperCase()), "Mix"]);
+printRow(Array(COLLECTORS.length + 3).fill("---"));
+for (const env of values.envs.split(",")) {
+  for (const place of Object.keys(PLACES)) {
+    /** @type {Record<string, number>} */
+    const times = {};
+    for (const name of COLLECTORS) {
+      times[name] = await seconds(
+        place,
+        `env=${env}&collectors=${name}&steps=${values.steps}&trials=${values.trials}`,
+      );
+    }
+    const mix = MIX.reduce((sum, name) => sum + times[name], 0) / MIX.length;
+    printRow([env, place, ...[...Object.values(times), mix].map((time) => (millions / time).toPrecision(3))]);
+  }
+}
+await lab.close();
