@@ -157,14 +157,12 @@ const FAILURES = [
   [
     /A worker failed: .*out of memory/,
     (page) =>
-      page
-        .context()
-        .route("**/worker-loader.js", (route) =>
-          route.fulfill({
-            contentType: "text/javascript",
-            body: "onmessage = () => { throw Error('out of memory') }",
-          }),
-        ),
+      page.context().route("**/worker-loader.js", (route) =>
+        route.fulfill({
+          contentType: "text/javascript",
+          body: "onmessage = () => { throw Error('out of memory') }",
+        }),
+      ),
   ],
   [
     /lacks WebAssembly SIMD/,
