@@ -14,30 +14,32 @@ import gymnasium
 import numpy
 
 Controller = Callable[[list[float], random.Random], float]
+# Recording reads attributes that gymnasium.Env does not declare.
+Simulator = Any
 HORIZON = 200
 
 
-def state_of(env: Any) -> list[float]:
+def state_of(env: Simulator) -> list[float]:
     """The simulator's own state, since observations are rounded to 32 bits."""
-    return [float(value) for value in env.unwrapped.state]
+    return [float(value) for value in env.state]
 
 
-def step_cartpole(env: Any, action: float) -> tuple[Any, ...]:
+def step_cartpole(env: Simulator, action: float) -> tuple[Any, ...]:
     return tuple(env.step(int(action)))
 
 
-def step_continuous_cartpole(env: Any, action: float) -> tuple[Any, ...]:
+def step_continuous_cartpole(env: Simulator, action: float) -> tuple[Any, ...]:
     """Gymnasium has no such task, so its CartPole is given the force 30·a at each step."""
-    env.unwrapped.force_mag = 30 * abs(action)
+    env.force_mag = 30 * abs(action)
     return tuple(env.step(int(action > 0)))
 
 
-def step_mountaincar(env: Any, action: float) -> tuple[Any, ...]:
+def step_mountaincar(env: Simulator, action: float) -> tuple[Any, ...]:
     """Gymnasium clips the force but not the cost. The thesis clips the action before both."""
     return tuple(env.step(numpy.array([min(max(action, -1.0), 1.0)])))
 
 
-DOMAINS: dict[str, tuple[str, Callable[[Any, float], tuple[Any, ...]], list[Controller]]] = {
+DOMAINS: dict[str, tuple[str, Callable[[Simulator, float], tuple[Any, ...]], list[Controller]]] = {
     "cartpole": (
         "CartPole-v1",
         step_cartpole,

@@ -47,7 +47,7 @@ need_browser() {
 }
 
 need_linters() {
-  cargo clippy --version >/dev/null 2>&1 && cargo fmt --version >/dev/null 2>&1 || rustup component add clippy rustfmt
+  { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt
   if ! cmp -s scripts/requirements.txt "$tools/python/requirements.txt"; then
     python3 -c "import ensurepip" 2>/dev/null || from_system python3-venv python
     python3 -m venv "$tools/python"

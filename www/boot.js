@@ -42,7 +42,7 @@ addEventListener("unhandledrejection", (event) => failIfStarting(event.reason));
 addEventListener(
   "error",
   (event) => {
-    if (event instanceof ErrorEvent || event.target instanceof HTMLScriptElement) {
+    if (event.target === window || event.target instanceof HTMLScriptElement) {
       failIfStarting(event.message ?? "a script is missing");
     }
   },
