@@ -2,15 +2,18 @@
 //!
 //! A link is an experiment: see [`experiment`]. Each module depends only on those before it in this list:
 //! [`math`] and [`setting`], [`mod@env`], [`policy`], [`collect`], [`estimate`], [`experiment`], [`words`], then
-//! [`io`] and [`chart`], and last the page or the command line.
+//! [`io`], [`chart`] and [`gallery`], and last the page or the command line.
 
 pub mod chart;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
 pub mod collect;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod conformance;
 pub mod env;
 pub mod estimate;
 pub mod experiment;
+pub mod gallery;
 pub mod io;
 pub mod math;
 pub mod policy;
@@ -18,3 +21,15 @@ pub mod setting;
 #[cfg(target_arch = "wasm32")]
 pub mod web;
 pub mod words;
+
+/// The whole program, with the domains and methods of `registry`: the command line natively, and the page or one of
+/// its workers in a browser.
+pub fn main(registry: experiment::Registry) -> std::process::ExitCode {
+    #[cfg(not(target_arch = "wasm32"))]
+    return cli::main(&registry);
+    #[cfg(target_arch = "wasm32")]
+    {
+        web::main(registry);
+        std::process::ExitCode::SUCCESS
+    }
+}

@@ -25,6 +25,17 @@ pub enum Shape {
     Sweep,
 }
 
+/// When a collector's setting has an effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Applies {
+    /// Whenever the collector runs.
+    Always,
+    /// Where actions are continuous.
+    ToContinuousActions,
+    /// Where trials start from earlier data.
+    ToEarlierData,
+}
+
 /// One key of a link.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setting {
@@ -42,8 +53,8 @@ pub struct Setting {
     pub default: &'static str,
     /// Domains with another default.
     pub by_domain: &'static [(&'static str, &'static str)],
-    /// Whether it has no effect where actions are discrete.
-    pub continuous_only: bool,
+    /// When it has an effect.
+    pub applies: Applies,
 }
 
 impl Setting {
@@ -57,7 +68,7 @@ impl Setting {
             shape: Shape::One,
             default: "",
             by_domain: &[],
-            continuous_only: false,
+            applies: Applies::Always,
         }
     }
 
@@ -81,9 +92,9 @@ impl Setting {
         Self { shape: Shape::Sweep, ..self }
     }
 
-    /// Says that it matters only where actions are continuous.
-    pub const fn continuous_only(self) -> Self {
-        Self { continuous_only: true, ..self }
+    /// Says when it has an effect. Otherwise it is left out of the controls and of the full link.
+    pub const fn applies(self, applies: Applies) -> Self {
+        Self { applies, ..self }
     }
 
     /// Its default on a domain.

@@ -1,105 +1,53 @@
-//! Lays a figure out and draws it.
+//! Draws a figure.
 
 use plotters::prelude::{DrawingBackend, FontTransform};
 use plotters::style::text_anchor::HPos;
 
+use super::layout::{LABEL_PITCH, LEADER, SWATCH, TEXT};
 use super::painter::{Pixel, text_width};
-use super::{Figure, Mark, Painter, Series, Theme};
+use super::{Colour, Figure, Form, Layout, Painter, Series, Theme};
 
-const TEXT: f64 = 12.0;
-const LABEL_PITCH: f64 = 14.0;
-const SWATCH: f64 = 24.0;
-/// Corners, turn and radius of each collector's marker.
+/// Corners, turn and radius of each marker.
 const MARKERS: [(u32, f64, f64); 6] =
-    [(16, 0.0, 4.8), (4, 0.125, 3.9), (4, 0.0, 4.4), (5, 0.0, 3.9), (6, 0.0, 3.7), (5, 0.5, 3.9)];
+    [(16, 0.0, 3.6), (4, 0.125, 3.9), (4, 0.0, 4.4), (5, 0.0, 3.9), (3, 0.25, 4.6), (3, 0.75, 4.6)];
 const DASHES: [&[f64]; 5] = [&[], &[7.0, 4.0], &[2.0, 3.0], &[9.0, 3.0, 2.0, 3.0], &[14.0, 5.0]];
+/// With more curves than this, only a highlighted one has its band.
+const MOST_BANDS: usize = 8;
 
-/// Where a figure's frame lies, in pixels.
-#[derive(Clone, Copy)]
-pub struct Layout<'a> {
-    figure: &'a Figure,
-    left: f64,
-    right: f64,
-    top: f64,
-    bottom: f64,
-    /// Whether there is room to name each curve at its end.
-    labelled: bool,
-}
-
-impl<'a> Layout<'a> {
-    /// The layout in a picture of this width and height.
-    pub fn new(figure: &'a Figure, (width, height): (f64, f64)) -> Self {
-        let (top, bottom) = (10.0, height - 40.0);
-        let mut layout = Self { figure, left: 0.0, right: width - 14.0, top, bottom, labelled: false };
-        layout.left =
-            30.0 + layout.y_ticks().iter().map(|(_, label)| text_width(label, TEXT)).fold(0.0, f64::max);
-        let labels = SWATCH
-            + 10.0
-            + figure.series.iter().map(|series| text_width(&series.label, TEXT)).fold(0.0, f64::max);
-        if figure.series.len() as f64 * LABEL_PITCH <= bottom - top + LABEL_PITCH && labels < 0.45 * width {
-            (layout.right, layout.labelled) = (width - labels, true);
-        }
-        layout
-    }
-
-    /// The pixel column of a value on the bottom axis.
-    pub fn column(&self, x: f64) -> f64 {
-        self.left + self.figure.x.share(x) * (self.right - self.left)
-    }
-
-    fn row(&self, y: f64) -> f64 {
-        self.bottom - self.figure.y.share(y) * (self.bottom - self.top)
-    }
-
-    fn inside(&self, (x, y): Pixel) -> Pixel {
-        (x.clamp(self.left, self.right), y.clamp(self.top, self.bottom))
-    }
-
-    fn y_ticks(&self) -> Vec<(f64, String)> {
-        self.figure.y.ticks(((self.bottom - self.top) / 36.0).max(2.0) as usize)
-    }
-
-    fn marks(&self, series: &'a Series) -> impl Iterator<Item = &'a Mark> {
-        series.marks.iter().filter(|mark| (0.0..=1.0).contains(&self.figure.x.share(mark.x)))
-    }
-
-    /// The parts of a line that lie within the frame. Pinning the rest to its edge would look like data.
-    fn clipped(&self, points: &[Pixel]) -> Vec<Vec<Pixel>> {
-        let mut pieces: Vec<Vec<Pixel>> = Vec::new();
-        for pair in points.windows(2) {
-            let (from, to) = (pair[0], pair[1]);
-            if from.1.max(to.1) < self.top || from.1.min(to.1) > self.bottom {
-                continue;
-            }
-            let cut = |end: Pixel| {
-                let y = self.inside(end).1;
-                if y == end.1 { end } else { (from.0 + (to.0 - from.0) * (y - from.1) / (to.1 - from.1), y) }
-            };
-            match pieces.last_mut().filter(|piece| piece.last() == Some(&from)) {
-                Some(piece) => piece.push(cut(to)),
-                None => pieces.push(vec![cut(from), cut(to)]),
-            }
-        }
-        pieces
-    }
-}
-
-/// Draws a figure in a picture of this width and height.
-pub fn draw<B: DrawingBackend>(painter: &mut Painter<B>, figure: &Figure, size: (f64, f64), theme: &Theme) {
-    let layout = Layout::new(figure, size);
-    painter.rectangle((0.0, 0.0), size, theme.paper);
+/// Draws a figure in a picture of this width and height, below `headroom`.
+pub fn draw<B: DrawingBackend>(
+    painter: &mut Painter<B>,
+    figure: &Figure,
+    size: (f64, f64),
+    headroom: f64,
+    theme: &Theme,
+) {
+    let layout = Layout::new(figure, size, headroom);
     draw_zones(painter, &layout, theme);
     draw_axes(painter, &layout, theme);
-    let opacity = (0.34 / (figure.series.len() as f64).sqrt()).min(0.18);
-    for series in &figure.series {
-        let banded = || layout.marks(series).filter_map(|mark| Some((mark.x, mark.band?)));
+    let colour = |index: usize| {
+        let faded = figure.highlight.is_some_and(|highlight| highlight != index);
+        figure.series[index].style.colour(theme).mixed(theme.paper, if faded { 0.65 } else { 0.0 })
+    };
+    let count = figure.series.len();
+    let banded: Vec<_> = figure
+        .highlight
+        .map_or_else(|| (0..count).filter(|_| count <= MOST_BANDS).collect(), |one| vec![one]);
+    for &index in &banded {
+        let bands = || layout.marks(&figure.series[index]).filter_map(|mark| Some((mark.x, mark.band?)));
         let edge = |end: usize| {
-            banded().map(move |(x, band)| layout.inside((layout.column(x), layout.row(band[end]))))
+            bands().map(move |(x, band)| layout.inside((layout.column(x), layout.row(band[end]))))
         };
         let lower: Vec<_> = edge(0).collect();
-        painter.fill(edge(1).chain(lower.into_iter().rev()), series.style.colour(theme), opacity);
+        painter.fill(
+            edge(1).chain(lower.into_iter().rev()),
+            colour(index),
+            (0.3 / (banded.len() as f64).sqrt()).min(0.2),
+        );
     }
-    figure.series.iter().for_each(|series| draw_series(painter, &layout, series, theme));
+    for index in (0..count).chain(figure.highlight) {
+        draw_series(painter, &layout, index, colour(index), theme);
+    }
     if let Some(rule) = figure.rule.as_ref().filter(|rule| (0.0..=1.0).contains(&figure.y.share(rule.edge))) {
         let row = layout.row(rule.edge);
         painter.dashed(&[(layout.left, row), (layout.right, row)], &[4.0, 3.0], theme.ink, 1.25);
@@ -111,8 +59,8 @@ pub fn draw<B: DrawingBackend>(painter: &mut Painter<B>, figure: &Figure, size: 
             theme.ink,
         );
     }
-    if layout.labelled {
-        draw_labels(painter, &layout, theme);
+    for (index, at) in place_labels(&layout, size).into_iter().enumerate().filter(|(_, at)| at.1 < size.1) {
+        draw_label(painter, &layout, index, at, colour(index), theme);
     }
 }
 
@@ -172,21 +120,58 @@ fn draw_axes<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, theme
 }
 
 /// OS is drawn first and wider, so that it still shows under a curve that tracks it.
-fn line_width(series: &Series) -> f64 {
-    if (series.style.collector, series.style.dashes) == (0, 0) { 4.0 } else { 1.8 }
+fn is_underlay(series: &Series) -> bool {
+    series.form == Form::Points && (series.style.collector, series.style.dashes) == (0, 0)
 }
 
-fn draw_series<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, series: &Series, theme: &Theme) {
-    let colour = series.style.colour(theme);
+fn draw_line<B: DrawingBackend>(painter: &mut Painter<B>, series: &Series, points: &[Pixel], colour: Colour) {
+    let width = if is_underlay(series) {
+        4.0
+    } else if series.form == Form::Line {
+        2.5
+    } else {
+        1.8
+    };
+    painter.dashed(points, DASHES[series.style.dashes % DASHES.len()], colour, width);
+}
+
+fn draw_marker<B: DrawingBackend>(
+    painter: &mut Painter<B>,
+    series: &Series,
+    at: Pixel,
+    colour: Colour,
+    hole: Option<Colour>,
+) {
+    let (corners, turns, radius) = MARKERS[series.style.marker % MARKERS.len()];
+    let radius = radius * if is_underlay(series) || series.marks.len() == 1 { 1.35 } else { 1.0 };
+    painter.regular(at, corners, turns, radius, colour);
+    hole.inspect(|&hole| painter.regular(at, corners, turns, 0.6 * radius, hole));
+}
+
+fn draw_series<B: DrawingBackend>(
+    painter: &mut Painter<B>,
+    layout: &Layout,
+    index: usize,
+    colour: Colour,
+    theme: &Theme,
+) {
+    let series = &layout.figure.series[index];
     let points: Vec<_> =
         layout.marks(series).map(|mark| (layout.column(mark.x), layout.row(mark.y))).collect();
-    for piece in layout.clipped(&points) {
-        painter.dashed(&piece, DASHES[series.style.dashes % DASHES.len()], colour, line_width(series));
+    if series.form == Form::Bars {
+        let bars = layout.figure.series.iter().filter(|other| other.form == Form::Bars).count() as f64;
+        let pitch = 0.75 * (layout.column(1.0) - layout.column(0.0)) / bars;
+        for (x, y) in points.into_iter().map(|point| layout.inside(point)) {
+            let left = x + pitch * (index as f64 - bars / 2.0);
+            painter.rectangle((left + 1.0, y), (left + pitch - 1.0, layout.bottom), colour);
+        }
+        return;
     }
-    for (mark, &point) in layout.marks(series).zip(&points) {
+    layout.clipped(&points).iter().for_each(|piece| draw_line(painter, series, piece, colour));
+    for (mark, &point) in layout.marks(series).zip(&points).filter(|_| series.form == Form::Points) {
         let shown = layout.inside(point);
         if shown == point {
-            draw_marker(painter, series, point, !mark.cautions.is_empty(), theme);
+            draw_marker(painter, series, point, colour, (!mark.cautions.is_empty()).then_some(theme.paper));
         } else {
             // An arrowhead says that the point lies beyond the frame.
             painter.regular(shown, 3, if point.1 < shown.1 { 0.0 } else { 0.5 }, 5.0, colour);
@@ -194,39 +179,68 @@ fn draw_series<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, ser
     }
 }
 
-fn draw_marker<B: DrawingBackend>(
-    painter: &mut Painter<B>,
-    series: &Series,
-    at: Pixel,
-    hollow: bool,
-    theme: &Theme,
-) {
-    let (corners, turns, radius) = MARKERS[series.style.collector % MARKERS.len()];
-    painter.regular(at, corners, turns, radius, series.style.colour(theme));
-    if hollow {
-        painter.regular(at, corners, turns, 0.6 * radius, theme.paper);
-    }
+/// Where a curve of points meets the right of the frame, if it does.
+fn end(layout: &Layout, series: &Series) -> Option<Pixel> {
+    let last = layout
+        .marks(series)
+        .last()
+        .filter(|last| series.form == Form::Points && layout.figure.x.share(last.x) > 0.9);
+    last.map(|last| layout.inside((layout.column(last.x), layout.row(last.y))))
 }
 
-/// Names each curve beside its last point, moving the names apart where they would overlap.
-fn draw_labels<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, theme: &Theme) {
-    let end = |series| layout.marks(series).last().map_or(layout.top, |mark| layout.row(mark.y));
-    let mut labels: Vec<_> = layout.figure.series.iter().map(|series| (end(series), series)).collect();
-    labels.sort_by(|(above, _), (below, _)| above.total_cmp(below));
-    let wanted: Vec<_> = labels.iter().map(|(row, _)| row.clamp(layout.top, layout.bottom)).collect();
-    for (row, (_, series)) in spread(&wanted, layout.top, layout.bottom - 2.0).into_iter().zip(labels) {
-        let (start, colour) = (layout.right + 6.0, series.style.colour(theme));
-        painter.dashed(
-            &[(start, row), (start + SWATCH - 4.0, row)],
-            DASHES[series.style.dashes % DASHES.len()],
-            colour,
-            line_width(series),
-        );
-        if series.style.dashes == 0 {
-            draw_marker(painter, series, (start + SWATCH / 2.0 - 2.0, row), false, theme);
-        }
-        painter.text(&series.label, (start + SWATCH, row), HPos::Left, TEXT, theme.ink);
+/// Where each curve's name starts: beside its end, moved apart from the others, or else in a legend below.
+fn place_labels(layout: &Layout, (width, _): (f64, f64)) -> Vec<Pixel> {
+    let series = &layout.figure.series;
+    if let Some(pitch) = layout.legend_pitch {
+        let columns = ((width / pitch) as usize).max(1);
+        let margin = ((width - pitch * columns.min(series.len()) as f64) / 2.0).max(0.0);
+        let place = |index: usize| {
+            (
+                margin + pitch * (index % columns) as f64,
+                layout.bottom + 48.0 + LABEL_PITCH * (index / columns) as f64,
+            )
+        };
+        return (0..series.len()).map(place).collect();
     }
+    let mut order: Vec<_> =
+        series.iter().map(|series| end(layout, series).map_or(layout.top, |end| end.1)).zip(0..).collect();
+    order.sort_by(|(above, _), (below, _)| above.total_cmp(below));
+    let (wanted, indices): (Vec<f64>, Vec<usize>) = order.into_iter().unzip();
+    let mut places = vec![(0.0, 0.0); series.len()];
+    for (index, row) in indices.into_iter().zip(spread(&wanted, layout.top + 4.0, layout.bottom - 4.0)) {
+        places[index] = (layout.right + LEADER, row);
+    }
+    places
+}
+
+fn draw_label<B: DrawingBackend>(
+    painter: &mut Painter<B>,
+    layout: &Layout,
+    index: usize,
+    (start, row): Pixel,
+    colour: Colour,
+    theme: &Theme,
+) {
+    let series = &layout.figure.series[index];
+    if let Some(end) = end(layout, series).filter(|_| layout.legend_pitch.is_none()) {
+        painter.line([(end.0 + 5.0, end.1), (start - 2.0, row)], colour.mixed(theme.paper, 0.5), 0.75);
+    }
+    match series.form {
+        Form::Bars => painter.rectangle((start + 4.0, row - 5.0), (start + SWATCH - 8.0, row + 5.0), colour),
+        _ if series.marks.len() == 1 => {}
+        _ => draw_line(painter, series, &[(start, row), (start + SWATCH - 4.0, row)], colour),
+    }
+    if series.form == Form::Points && (series.style.dashes == 0 || series.marks.len() == 1) {
+        draw_marker(painter, series, (start + SWATCH / 2.0 - 2.0, row), colour, None);
+    }
+    let faded = layout.figure.highlight.is_some_and(|highlight| highlight != index);
+    painter.text(
+        &series.label,
+        (start + SWATCH, row),
+        HPos::Left,
+        TEXT,
+        theme.grey(if faded { 0.5 } else { 1.0 }),
+    );
 }
 
 /// The rows nearest to the rising `wanted` ones that lie a pitch apart: the mean of pushing down and pushing up.

@@ -15,6 +15,17 @@ pub struct Mark {
     pub cautions: Vec<String>,
 }
 
+/// How a series is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// A marker at each point, joined by lines.
+    Points,
+    /// A bare line.
+    Line,
+    /// A bar at each whole number. Such series come first in their figure.
+    Bars,
+}
+
 /// One curve.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Series {
@@ -22,6 +33,8 @@ pub struct Series {
     pub label: String,
     /// Its colour, marker and dashes.
     pub style: Style,
+    /// How it is drawn.
+    pub form: Form,
     /// Its points, from left to right.
     pub marks: Vec<Mark>,
 }
@@ -50,4 +63,13 @@ pub struct Figure {
     pub left_zone: Option<Zone>,
     /// Shades everything below it.
     pub low_zone: Option<Zone>,
+    /// The series that stands out while the others fade.
+    pub highlight: Option<usize>,
+}
+
+impl Figure {
+    /// Curves on two axes, and nothing else.
+    pub fn new(x: Axis, y: Axis, series: Vec<Series>) -> Self {
+        Self { x, y, series, rule: None, left_zone: None, low_zone: None, highlight: None }
+    }
 }

@@ -1,83 +1,176 @@
-//! The figures of a comparison of collectors.
+//! The figures of a comparison of collectors, from a run under way or from saved rows.
 
-use super::{Axis, Figure, Mark, Series, Zone, styles};
-use crate::experiment::{Point, Registry, Summary, Unit};
+use super::{Axis, Figure, Form, Mark, Series, Style, Zone, styles};
+use crate::estimate::{EstimatorEntry, Needs};
+use crate::experiment::{Curve, Origin, Registry, Summary, Truth};
+use crate::io::results::{Row, rows};
 use crate::math::Z_95;
-use crate::words::{cautions, curve_labels};
+use crate::words::curve_labels;
 
 /// A curve that has blown up leaves the frame at this many times the highest point of the tamest curve.
 const ERROR_HEADROOM: f64 = 1e4;
 const ESTIMATE_HEADROOM: f64 = 20.0;
 
-/// MSE against data, with 95% bands. If `relative`, it is divided by the squared true value.
-pub fn error_figure(summary: &Summary, registry: &Registry, relative: bool) -> Figure {
-    let truth = summary.truth();
-    let unit = truth.filter(|_| relative).map_or(1.0, |truth| truth.value * truth.value);
-    let mut figure = figure(summary, registry, |point| {
-        let accuracy = point.accuracy?;
-        // Taken on the log scale, the band of a skewed mean stays above zero.
-        let reach = accuracy
-            .mse_se
-            .filter(|_| accuracy.mse > 0.0)
-            .map(|error| libm::exp(Z_95 * error / accuracy.mse));
-        let mse = if accuracy.exact { 0.0 } else { accuracy.mse / unit };
-        Some((mse, reach.map(|reach| [mse / reach, mse * reach])))
-    });
+/// One curve with its name, its look and its rows.
+#[derive(Clone, Debug)]
+pub struct Track {
+    /// Which curve it is.
+    pub curve: Curve,
+    /// Its name on a chart.
+    pub label: String,
+    /// Its look.
+    pub style: Style,
+    /// Its checkpoints, in rising order.
+    pub rows: Vec<Row>,
+}
+
+/// Curves that can be drawn together.
+#[derive(Clone, Debug)]
+pub struct Results {
+    /// The curves.
+    pub tracks: Vec<Track>,
+    /// Below this many steps, short episodes are favoured.
+    pub unfinished_below: Option<u64>,
+}
+
+impl Results {
+    /// Names and styles curves, each given with its rows.
+    pub fn new(curves: Vec<(Curve, Vec<Row>)>, registry: &Registry) -> Self {
+        let (curves, rows): (Vec<_>, Vec<_>) = curves.into_iter().unzip();
+        let looks = curve_labels(&curves).into_iter().zip(styles(&curves, registry));
+        let tracks = curves.into_iter().zip(rows).zip(looks).map(|((curve, rows), (label, style))| Track {
+            curve,
+            label,
+            style,
+            rows,
+        });
+        Self { tracks: tracks.collect(), unfinished_below: None }
+    }
+
+    /// The results of a run so far.
+    pub fn of(summary: &Summary, registry: &Registry) -> Self {
+        let curves = summary
+            .outline()
+            .curves
+            .iter()
+            .enumerate()
+            .map(|(index, curve)| (curve.clone(), rows(summary, index).collect()));
+        Self {
+            unfinished_below: summary.outline().unfinished_below(),
+            ..Self::new(curves.collect(), registry)
+        }
+    }
+
+    /// MSE against data, with 95% bands. If `relative`, it is divided by the squared true value.
+    pub fn errors(&self, relative: bool) -> Figure {
+        let unit = |row: &Row| row.truth.filter(|_| relative).map_or(1.0, |truth| truth * truth);
+        let mut figure = self.figure(None, |row| {
+            let mse = if row.is_exact() { 0.0 } else { row.mse? };
+            Some((mse / unit(row), row.mse_se.and_then(|error| log_band(mse / unit(row), error / unit(row)))))
+        });
+        figure.y = log_axis(if relative { "Relative MSE" } else { "MSE" }, &figure);
+        let floor = |row: &Row| {
+            Some(
+                Truth { value: row.truth?, standard_error: row.truth_se?, origin: Origin::Given }
+                    .noise_floor()
+                    / unit(row),
+            )
+        };
+        figure.low_zone = self
+            .rows()
+            .filter_map(floor)
+            .reduce(f64::min)
+            .map(|edge| Zone { edge, label: "true value too uncertain" });
+        figure
+    }
+
+    /// The mean estimate against data, with a band of one standard deviation, and the truth if there is one.
+    pub fn estimates(&self) -> Figure {
+        let mut figure = self.figure(None, |row| {
+            let (mean, deviation) = (row.mean?, row.variance?.sqrt());
+            Some((mean, Some([mean - deviation, mean + deviation])))
+        });
+        let truth = self.rows().find_map(|row| row.truth);
+        let centre = truth.or(self.rows().find_map(|row| row.mean)).unwrap_or(0.0);
+        let ends = |mark: &Mark| mark.band.unwrap_or([mark.y; 2]);
+        let reach = ESTIMATE_HEADROOM
+            * tamest(&figure.series, |mark| (ends(mark)[1] - centre).max(centre - ends(mark)[0]));
+        let shown = figure
+            .series
+            .iter()
+            .flat_map(|series| &series.marks)
+            .flat_map(ends)
+            .map(|end| end.clamp(centre - reach, centre + reach));
+        figure.y = Axis::covering("Estimate", false, shown.chain([centre]), 0.06);
+        let agreed =
+            truth.filter(|&truth| self.rows().filter_map(|row| row.truth).all(|other| other == truth));
+        figure.rule = agreed.map(|edge| Zone { edge, label: "true value" });
+        figure
+    }
+
+    /// A diagnostic's mean against data, with 95% bands.
+    pub fn diagnostic(&self, entry: &EstimatorEntry) -> Figure {
+        let mut figure = self.figure(Some(entry.name), |row| {
+            let error = (row.variance? / (f64::from(row.trials) - 1.0)).sqrt();
+            Some((row.mean?, log_band(row.mean?, error)))
+        });
+        let values = figure.series.iter().flat_map(|series| &series.marks).map(|mark| mark.y);
+        // What needs a table is a count.
+        figure.y = if entry.needs == Needs::Tabular {
+            Axis::covering(entry.title, false, values, 0.06)
+        } else {
+            log_axis(entry.title, &figure)
+        };
+        figure.left_zone = None;
+        figure
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.tracks.iter().flat_map(|track| &track.rows)
+    }
+
+    /// The curves of one diagnostic, or else of every estimator, on the axis of data.
+    fn figure(
+        &self,
+        diagnostic: Option<&str>,
+        place: impl Fn(&Row) -> Option<(f64, Option<[f64; 2]>)>,
+    ) -> Figure {
+        let mark = |row: &Row| {
+            place(row).map(|(y, band)| Mark { x: row.checkpoint as f64, y, band, cautions: row.cautions() })
+        };
+        let wanted = |track: &&Track| {
+            diagnostic.map_or(!track.curve.is_diagnostic, |name| track.curve.estimator == name)
+        };
+        let series = self.tracks.iter().filter(wanted).map(|track| Series {
+            label: track.label.clone(),
+            style: track.style,
+            form: Form::Points,
+            marks: track.rows.iter().filter_map(mark).collect(),
+        });
+        let title =
+            if self.rows().any(|row| row.unit == "episodes") { "Episodes of data" } else { "Steps of data" };
+        let x = Axis::covering(title, true, self.rows().map(|row| row.checkpoint as f64), 0.03);
+        let left_zone =
+            self.unfinished_below.map(|edge| Zone { edge: edge as f64, label: "favours short episodes" });
+        Figure { left_zone, ..Figure::new(x.clone(), x, series.collect()) }
+    }
+}
+
+/// Taken on the log scale, the band of a skewed, positive mean stays above zero.
+fn log_band(mean: f64, error: f64) -> Option<[f64; 2]> {
+    Some(libm::exp(Z_95 * error / mean))
+        .filter(|reach| reach.is_finite())
+        .map(|reach| [mean / reach, mean * reach])
+}
+
+fn log_axis(title: &str, figure: &Figure) -> Axis {
     let ceiling = ERROR_HEADROOM * tamest(&figure.series, |mark| mark.y);
-    let shown = figure.series.iter().flat_map(|series| &series.marks).map(|mark| mark.y.min(ceiling));
-    figure.y = Axis::covering(if relative { "Relative MSE" } else { "MSE" }, true, shown, 0.07);
-    figure.low_zone =
-        truth.map(|truth| Zone { edge: truth.noise_floor() / unit, label: "true value too uncertain" });
-    figure
-}
-
-/// The mean estimate against data, with a band of one standard deviation, and the truth.
-pub fn estimate_figure(summary: &Summary, registry: &Registry) -> Figure {
-    let mut figure = figure(summary, registry, |point| {
-        point.moments.map(|(mean, variance)| (mean, Some([mean - variance.sqrt(), mean + variance.sqrt()])))
-    });
-    let truth = summary.truth().map(|truth| truth.value);
-    let centre = truth.unwrap_or(summary.outline().pilot.returns.mean());
-    let ends = |mark: &Mark| mark.band.unwrap_or([mark.y; 2]);
-    let reach = ESTIMATE_HEADROOM
-        * tamest(&figure.series, |mark| (ends(mark)[1] - centre).max(centre - ends(mark)[0]));
-    let shown = figure.series.iter().flat_map(|series| &series.marks).flat_map(ends);
-    figure.y = Axis::covering(
-        "Estimate",
-        false,
-        shown.map(|end| end.clamp(centre - reach, centre + reach)).chain([centre]),
-        0.06,
-    );
-    figure.rule = truth.map(|edge| Zone { edge, label: "true value" });
-    figure
-}
-
-fn figure(
-    summary: &Summary,
-    registry: &Registry,
-    place: impl Fn(&Point) -> Option<(f64, Option<[f64; 2]>)>,
-) -> Figure {
-    let outline = summary.outline();
-    let mark = |point: Point| {
-        place(&point).map(|(y, band)| Mark {
-            x: point.checkpoint as f64,
-            y,
-            band,
-            cautions: cautions(&point),
-        })
-    };
-    let named = curve_labels(&outline.curves).into_iter().zip(styles(&outline.curves, registry));
-    let series = named.enumerate().map(|(curve, (label, style))| Series {
-        label,
-        style,
-        marks: summary.points(curve).filter_map(mark).collect(),
-    });
-    let title = if outline.unit == Unit::Steps { "Steps of data" } else { "Episodes of data" };
-    let x =
-        Axis::covering(title, true, outline.checkpoints.iter().map(|&checkpoint| checkpoint as f64), 0.03);
-    let left_zone =
-        outline.unfinished_below().map(|edge| Zone { edge: edge as f64, label: "favours short episodes" });
-    Figure { y: x.clone(), x, series: series.collect(), rule: None, left_zone, low_zone: None }
+    Axis::covering(
+        title,
+        true,
+        figure.series.iter().flat_map(|series| &series.marks).map(|mark| mark.y.min(ceiling)),
+        0.07,
+    )
 }
 
 /// The least, over series that are not all zero, of a series' largest `size`.

@@ -103,6 +103,9 @@ impl<B: DrawingBackend> Painter<B> {
         colour: Colour,
         turn: FontTransform,
     ) {
+        if text.is_empty() {
+            return;
+        }
         let font = (FONT, size * OVERSAMPLING * self.text_scale).into_font().transform(turn);
         let style = font.color(&rgb(colour)).pos(Pos::new(align, VPos::Center));
         let _ = self.backend.draw_text(text, &style, whole(at));

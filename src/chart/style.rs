@@ -67,19 +67,26 @@ impl Theme {
 /// How one curve is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Style {
-    /// Its collector's place in the registry, which sets its hue and its marker.
+    /// Its collector's place in the registry, which sets its hue.
     pub collector: usize,
     /// Its place in a sweep, from −1 for the first and palest to 1 for the last.
     pub shade: f64,
+    /// Its marker, which differs between collectors and along a sweep.
+    pub marker: usize,
     /// Its estimator's place among those of its collector, which sets its dashes.
     pub dashes: usize,
 }
 
 impl Style {
+    /// The place in the palette of its grey.
+    pub const GREY: usize = 6;
+
     /// Its colour.
     pub fn colour(&self, theme: &Theme) -> Colour {
         let towards = if self.shade < 0.0 { theme.paper } else { theme.ink };
-        theme.collector(self.collector).mixed(towards, 0.5 * self.shade.abs())
+        theme
+            .collector(self.collector)
+            .mixed(towards, if self.shade < 0.0 { -0.55 * self.shade } else { 0.7 * self.shade })
     }
 }
 
@@ -94,10 +101,15 @@ pub fn styles(curves: &[Curve], registry: &Registry) -> Vec<Style> {
         let siblings = || curves.iter().filter(|other| other.collector == curve.collector);
         let sweep = distinct(siblings().map(|other| &*other.params));
         let last = sweep.len() as f64 - 1.0;
+        let (collector, swept) = (place(&collectors, &curve.collector), place(&sweep, &curve.params));
+        let estimators =
+            distinct(siblings().filter(|other| !other.is_diagnostic).map(|other| &*other.estimator));
         Style {
-            collector: place(&collectors, &curve.collector),
-            shade: (2.0 * place(&sweep, &curve.params) as f64 - last) / last.max(1.0),
-            dashes: place(&distinct(siblings().map(|other| &*other.estimator)), &curve.estimator),
+            collector,
+            // Two shades need less contrast than ten.
+            shade: (2.0 * swept as f64 - last) / last.max(1.5),
+            marker: collector + swept,
+            dashes: place(&estimators, &curve.estimator),
         }
     };
     curves.iter().map(style).collect()

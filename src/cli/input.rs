@@ -36,7 +36,8 @@ pub fn open_text(path: &Path) -> Result<impl BufRead + use<>, Failure> {
     Ok(BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(file)))
 }
 
-fn read_policy(path: &Path, experiment: &Experiment) -> Result<Policy, Failure> {
+/// Reads a whole text file, up to the limit on its size.
+pub fn read_text(path: &Path) -> Result<String, Failure> {
     let too_large =
         || Failure::in_file(path, format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
     if path.metadata().is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES) {
@@ -45,10 +46,12 @@ fn read_policy(path: &Path, experiment: &Experiment) -> Result<Policy, Failure> 
     // A pipe has no size to check beforehand.
     let text = io::read_to_string(open_text(path)?.take(MAX_FILE_BYTES + 1))
         .map_err(|error| Failure::in_file(path, error))?;
-    if text.len() as u64 > MAX_FILE_BYTES {
-        return Err(too_large());
-    }
-    let (policy, domain) = Policy::from_json(&text).map_err(|error| Failure::in_file(path, error))?;
+    if text.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(text) }
+}
+
+fn read_policy(path: &Path, experiment: &Experiment) -> Result<Policy, Failure> {
+    let (policy, domain) =
+        Policy::from_json(&read_text(path)?).map_err(|error| Failure::in_file(path, error))?;
     if let Some(domain) = domain.filter(|domain| !domain.eq_ignore_ascii_case(experiment.domain.name)) {
         eprintln!(
             "note: {} was made for env={}, and this link runs {}.",

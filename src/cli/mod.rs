@@ -1,9 +1,12 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
+mod collect;
 mod failure;
 mod input;
 mod merge;
 mod output;
+mod plot;
+mod presets;
 mod run;
 mod train;
 
@@ -19,7 +22,8 @@ use crate::words;
 const EXAMPLES: &str = "\
 Examples:
   rollout-lab run 'env=cartpole&trials=100' > results.csv
-  rollout-lab run 'env=gridworld&collectors=os,ros&ros.alpha=10,1000' --per-trial";
+  rollout-lab run 'env=gridworld&collectors=os,ros&ros.alpha=10,1000' --per-trial
+  rollout-lab plot results.csv > figure.svg";
 
 /// Compare ways of collecting data for policy evaluation.
 #[derive(Parser)]
@@ -35,6 +39,12 @@ enum Command {
     Run(run::Arguments),
     /// Join the shards of one run, and print what that run would have
     Merge(merge::Arguments),
+    /// Print one trial's episodes as a log
+    Collect(collect::Arguments),
+    /// Draw saved results together, as SVG
+    Plot(plot::Arguments),
+    /// List the links of the thesis's figures and tables
+    Presets,
     /// List the keys of a link, with their ranges and defaults
     Settings,
     /// Train the bundled policies afresh, and measure their values
@@ -46,6 +56,9 @@ pub fn main(registry: &Registry) -> ExitCode {
     let done = match Arguments::parse().command {
         Command::Run(arguments) => run::run(&arguments, registry),
         Command::Merge(arguments) => merge::merge(&arguments),
+        Command::Collect(arguments) => collect::collect(&arguments, registry),
+        Command::Plot(arguments) => plot::plot(&arguments, registry),
+        Command::Presets => presets::presets(registry),
         Command::Settings => {
             std::io::stdout().write_all(words::reference(registry).as_bytes()).map_err(Failure::from)
         }

@@ -4,7 +4,8 @@ use std::io::{self, Stdout};
 
 use super::Failure;
 use crate::experiment::{Outline, Report, Summary};
-use crate::io::results::{TrialWriter, write_summary};
+use crate::io::results::write_summary;
+use crate::io::trials::TrialWriter;
 use crate::words;
 
 pub struct Output {

@@ -67,7 +67,7 @@ fn execute(
     let pool = rayon::ThreadPoolBuilder::new().num_threads(wanted).build().map_err(Failure::input)?;
     let style =
         ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left").expect("the template is valid");
-    let work = |job| plan.outline.work(job).ceil() as u64;
+    let work = |job| plan.outline.work(job).total().ceil() as u64;
     let bar = ProgressBar::new(jobs.iter().copied().map(work).sum())
         .with_style(style)
         .with_finish(ProgressFinish::AndClear);

@@ -1,6 +1,7 @@
 //! Ways of collecting data: one file each, behind one trait.
 
 pub mod bpg;
+pub mod earlier;
 pub mod os;
 pub mod roa;
 pub mod ros;
@@ -12,7 +13,7 @@ use dyn_clone::DynClone;
 use crate::env::Transition;
 use crate::math::Stream;
 use crate::policy::{Distribution, Diverged, Policy};
-use crate::setting::{Setting, Values};
+use crate::setting::{Applies, Kind, Setting, Values};
 
 /// Chooses the actions of one trial, and learns from what follows.
 pub trait Collector: DynClone + Send {
@@ -25,8 +26,13 @@ pub trait Collector: DynClone + Send {
         action: &mut [f64],
     ) -> Result<Option<f64>, Diverged>;
 
-    /// Sees a step: its own last one, or one of earlier data.
+    /// Sees its own last step.
     fn observe(&mut self, _step: &Transition) -> Result<(), Diverged> {
+        Ok(())
+    }
+
+    /// Sees a step of the earlier data, before any of its own.
+    fn observe_earlier(&mut self, _step: &Transition) -> Result<(), Diverged> {
         Ok(())
     }
 
@@ -80,6 +86,13 @@ pub struct Data {
     pub independent: bool,
 }
 
+impl Data {
+    /// What is left of this if the data follows `earlier` episodes of other policies.
+    pub fn after(self, earlier: bool) -> Self {
+        if earlier { Self { on_policy: false, independent: false, ..self } } else { self }
+    }
+}
+
 /// A collector as the registry lists it.
 #[derive(Debug)]
 pub struct CollectorEntry {
@@ -97,4 +110,20 @@ pub struct CollectorEntry {
     pub settings: &'static [Setting],
     /// Builds it for one trial.
     pub build: fn(&Context, &Values) -> Box<dyn Collector>,
+}
+
+impl CollectorEntry {
+    /// The estimator that scores it when a link names none. Earlier data mixes many policies, which FQE does not mind.
+    pub fn default_estimator(&self, earlier: bool) -> &'static str {
+        if earlier { "fqe" } else { self.estimator }
+    }
+}
+
+/// Declares whether a collector's S starts with the earlier data in it.
+const fn heeds_earlier(key: &'static str) -> Setting {
+    let help = "1 corrects the earlier data too. 0 ignores it.";
+    Setting::new(key, "Heeds earlier data", Kind::Whole(0, 1), help)
+        .sweep()
+        .applies(Applies::ToEarlierData)
+        .default("1")
 }

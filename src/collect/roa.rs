@@ -8,7 +8,7 @@ use super::{Collector, CollectorEntry, Context, Data, Explanation, Noise};
 use crate::env::Transition;
 use crate::math::normal_quantile;
 use crate::policy::{Actor, Distribution, Diverged, Gradient};
-use crate::setting::{Kind, Setting, Values};
+use crate::setting::{Applies, Kind, Setting, Values};
 
 const EPSILON: Setting = Setting::new(
     "roa.epsilon",
@@ -26,9 +26,11 @@ const CANDIDATES: Setting = Setting::new(
     "How many quantiles of a Gaussian policy to choose among.",
 )
 .sweep()
-.continuous_only()
+.applies(Applies::ToContinuousActions)
 .default("9")
 .by_domain(&[("mountaincar", "15")]);
+
+const EARLIER: Setting = super::heeds_earlier("roa.earlier");
 
 /// The registry's entry.
 pub const ENTRY: CollectorEntry = CollectorEntry {
@@ -37,13 +39,14 @@ pub const ENTRY: CollectorEntry = CollectorEntry {
     help: "At times takes the one action that best repairs the data so far.",
     data: Data { on_policy: true, ratios: false, independent: false },
     estimator: "mc",
-    settings: &[EPSILON, CANDIDATES],
+    settings: &[EPSILON, CANDIDATES, EARLIER],
     build: |context, values| Box::new(RobustActing::new(context, values)),
 };
 
 #[derive(Clone)]
 struct RobustActing {
     epsilon: f64,
+    heeds_earlier: bool,
     /// Of the standard normal distribution.
     quantiles: Vec<f64>,
     actor: Actor,
@@ -57,6 +60,7 @@ impl RobustActing {
         let m = values.whole(&CANDIDATES);
         Self {
             epsilon: values.real(&EPSILON),
+            heeds_earlier: values.whole(&EARLIER) == 1,
             quantiles: (1..=m).map(|j| normal_quantile(j as f64 / (m + 1) as f64)).collect(),
             actor: Actor::new(&context.policy),
             sum: Gradient::zeros(&context.policy),
@@ -121,6 +125,10 @@ impl Collector for RobustActing {
 
     fn observe(&mut self, step: &Transition) -> Result<(), Diverged> {
         self.actor.add_score(&step.observation, &step.action, 1.0, &mut self.sum)
+    }
+
+    fn observe_earlier(&mut self, step: &Transition) -> Result<(), Diverged> {
+        if self.heeds_earlier { self.observe(step) } else { Ok(()) }
     }
 
     fn explain(&self) -> Explanation {

@@ -1,6 +1,6 @@
 //! Monte Carlo: the mean return of the finished episodes, (1/m)·Σᵢ Gᵢ.
 
-use super::{Estimate, Estimator, EstimatorEntry, Needs, Outcome};
+use super::{Estimate, Estimator, EstimatorEntry, Evidence, Needs, Outcome};
 use crate::env::Transition;
 use crate::math::Tally;
 
@@ -10,13 +10,13 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     title: "Monte Carlo",
     help: "Averages the returns.",
     needs: Needs::OnPolicy,
-    build: |data| Box::new(MonteCarlo { returns: Tally::default(), independent: data.independent }),
+    reads: None,
+    build: |_| Box::new(MonteCarlo::default()),
 };
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct MonteCarlo {
     returns: Tally,
-    independent: bool,
 }
 
 impl Estimator for MonteCarlo {
@@ -26,7 +26,7 @@ impl Estimator for MonteCarlo {
         }
     }
 
-    fn estimate(&self) -> Outcome {
-        Estimate::mean_of(&self.returns, self.independent)
+    fn estimate(&self, evidence: &Evidence) -> Outcome {
+        Estimate::mean_of(&self.returns, evidence.context.data.independent)
     }
 }

@@ -1,27 +1,56 @@
-//! Estimators of a policy's value: one file each. None knows a domain.
+//! Estimators of a policy's value, and diagnostics of its data: one file each. None knows a domain.
 
+mod counts;
+mod dataset;
+pub mod diagnostics;
+mod empirical;
+mod evidence;
+pub mod fqe;
+pub mod mb;
 pub mod mc;
 pub mod ois;
 mod outcome;
+pub mod pdis;
+pub mod pdwis;
+pub mod ris;
 mod weights;
+pub mod wis;
 
+use std::sync::Arc;
+
+pub use dataset::{Dataset, Step};
 use dyn_clone::DynClone;
+pub use evidence::{Evidence, Reader};
 pub use outcome::{Estimate, Missing, Outcome};
 pub use weights::WeightedSum;
 
 use crate::collect::Data;
 use crate::env::Transition;
+use crate::policy::Policy;
 
-/// Turns a stream of steps into an estimate.
+/// Turns a stream of steps into a number. It folds the steps as they come, or else reads them all when asked.
 pub trait Estimator: DynClone + Send {
     /// Sees the next step. `log_weight` is log ρₜ = Σₖ≤ₜ log π(aₖ|sₖ)/b(aₖ|sₖ), where the data has ratios.
-    fn observe(&mut self, step: &Transition, log_weight: f64);
+    fn observe(&mut self, _step: &Transition, _log_weight: f64) {}
 
     /// The estimate from the steps so far.
-    fn estimate(&self) -> Outcome;
+    fn estimate(&self, evidence: &Evidence) -> Outcome;
 }
 
 dyn_clone::clone_trait_object!(Estimator);
+
+/// What an estimator may know besides its data.
+#[derive(Clone, Debug)]
+pub struct Context {
+    /// The policy π to evaluate.
+    pub policy: Arc<Policy>,
+    /// The discount γ.
+    pub gamma: f64,
+    /// The most steps of an episode.
+    pub horizon: u32,
+    /// What the data is good for.
+    pub data: Data,
+}
 
 /// What an estimator needs of its data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,22 +59,26 @@ pub enum Needs {
     OnPolicy,
     /// True importance ratios.
     Ratios,
+    /// Nothing.
+    Any,
+    /// Discrete states and actions.
+    Tabular,
 }
 
 impl Needs {
-    /// What `data` lacks, as the end of a sentence about its collector.
+    /// What `data` lacks, as the end of a sentence about it.
     pub fn unmet_by(self, data: Data) -> Option<&'static str> {
         match self {
             Self::OnPolicy if !data.on_policy => {
-                Some("runs another policy, so its returns must be reweighted")
+                Some("holds episodes of another policy, which must be reweighted")
             }
-            Self::Ratios if !data.ratios => Some("gives no importance ratios to weight by"),
+            Self::Ratios if !data.ratios => Some("has no importance ratios to weight by"),
             _ => None,
         }
     }
 }
 
-/// An estimator as the registry lists it.
+/// An estimator or a diagnostic as the registry lists it.
 #[derive(Debug)]
 pub struct EstimatorEntry {
     /// Its name in a link. Charts show it in capitals.
@@ -56,6 +89,9 @@ pub struct EstimatorEntry {
     pub help: &'static str,
     /// What it needs of its data.
     pub needs: Needs,
+    /// If it reads the whole dataset: the cost of doing so once on this many steps of continuous states,
+    /// counted in plain steps of a policy. A trial keeps its steps only if some estimator has this.
+    pub reads: Option<fn(f64) -> f64>,
     /// Builds it for one trial's data.
-    pub build: fn(Data) -> Box<dyn Estimator>,
+    pub build: fn(&Context) -> Box<dyn Estimator>,
 }

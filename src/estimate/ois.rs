@@ -1,6 +1,6 @@
 //! Ordinary importance sampling: (1/m)·Σᵢ ρᵢ·Gᵢ over the finished episodes, where ρ = Πₜ π(aₜ|sₜ)/b(aₜ|sₜ).
 
-use super::{Estimate, Estimator, EstimatorEntry, Needs, Outcome, WeightedSum};
+use super::{Estimate, Estimator, EstimatorEntry, Evidence, Needs, Outcome, WeightedSum};
 use crate::env::Transition;
 use crate::math::Tally;
 
@@ -10,14 +10,14 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     title: "Ordinary importance sampling",
     help: "Averages the returns, each times its importance ratio.",
     needs: Needs::Ratios,
-    build: |data| Box::new(Ordinary { independent: data.independent, ..Ordinary::default() }),
+    reads: None,
+    build: |_| Box::new(Ordinary::default()),
 };
 
 #[derive(Clone, Default)]
 struct Ordinary {
     terms: Tally,
     weights: WeightedSum,
-    independent: bool,
 }
 
 impl Estimator for Ordinary {
@@ -28,8 +28,8 @@ impl Estimator for Ordinary {
         }
     }
 
-    fn estimate(&self) -> Outcome {
-        let estimate = Estimate::mean_of(&self.terms, self.independent)?;
+    fn estimate(&self, evidence: &Evidence) -> Outcome {
+        let estimate = Estimate::mean_of(&self.terms, evidence.context.data.independent)?;
         Ok(Estimate { effective_episodes: Some(self.weights.effective_count()), ..estimate })
     }
 }

@@ -60,4 +60,7 @@ pub enum Missing {
     /// The estimate is beyond 10⁵⁰.
     #[error("the estimate overflowed")]
     Overflow = 2,
+    /// π would have taken none of the episodes.
+    #[error("every episode had a weight of zero")]
+    NoWeight = 3,
 }

@@ -1,8 +1,8 @@
 //! The link that follows from changing one control.
 
 use super::settings::{
-    BUDGET, COLLECTORS, CURVES, ENV, EPISODES, ESTIMATORS, GAMMA, HORIZON, POLICY, SEED, STEPS, TRIALS,
-    TRUTH, TRUTH_SE,
+    BUDGET, COLLECTORS, CURVES, DIAGNOSTICS, EARLIER, ENV, EPISODES, ESTIMATORS, GAMMA, HORIZON, POLICY,
+    SEED, STEPS, TRIALS, TRUTH, TRUTH_SE,
 };
 use super::{Experiment, Query, Registry, Schedule};
 
@@ -13,15 +13,31 @@ impl Query {
     /// This link with one key changed, or back at its default if `value` is empty, less what the change outdates.
     pub fn edited(&self, key: &str, value: &str, registry: &Registry) -> Self {
         let mut edited = self.clone();
+        let is_zero = |count: Option<&str>| matches!(count.map(str::trim), None | Some("" | "0"));
         let of_domain =
             registry.domains.iter().flat_map(|entry| entry.settings).any(|setting| setting.key == key);
         if key == ENV.key {
             // Step sizes and budgets that suit one domain are wrong for another.
             edited.retain(|other| {
-                [ENV, CURVES, COLLECTORS, ESTIMATORS, SEED].iter().any(|kept| kept.key == other)
+                [ENV, CURVES, COLLECTORS, ESTIMATORS, DIAGNOSTICS, EARLIER, SEED]
+                    .iter()
+                    .any(|kept| kept.key == other)
             });
         } else if of_domain || [POLICY, GAMMA, HORIZON].iter().any(|moving| moving.key == key) {
             edited.retain(|other| other != TRUTH.key && other != TRUTH_SE.key);
+        } else if key == EARLIER.key && is_zero(Some(value)) != is_zero(self.get(key)) {
+            // Earlier data changes which estimators are valid, so each collector goes back to its default.
+            if let Some(curves) = self.get(CURVES.key) {
+                edited.set(
+                    CURVES.key,
+                    &curves
+                        .split(',')
+                        .filter_map(|pair| pair.split(':').next())
+                        .collect::<Vec<_>>()
+                        .join(","),
+                );
+            }
+            edited.retain(|other| other != ESTIMATORS.key && !other.ends_with(".earlier"));
         } else if key == CURVES.key {
             let runs = |name: &str| value.split(',').any(|pair| pair.split(':').next() == Some(name));
             let idle = || {

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 /// Holds each item until all that come before it have been taken.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct InOrder<T> {
     taken: u32,
     waiting: BTreeMap<u32, T>,
@@ -19,6 +21,11 @@ impl<T> InOrder<T> {
     /// Adds an item, and says whether its number is new.
     pub fn push(&mut self, number: u32, item: T) -> bool {
         number >= self.taken && self.waiting.insert(number, item).is_none()
+    }
+
+    /// Whether an item has come.
+    pub fn has(&self, number: u32) -> bool {
+        number < self.taken || self.waiting.contains_key(&number)
     }
 
     /// The next item, if it has come.

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::reader::{Choice, Field, Problems, Reader, suggestion};
 use super::settings::{
-    self, BUDGET, ENV, EPISODES, GAMMA, HORIZON, MAX_CHECKPOINTS, POLICY, SEED, STEPS, TRIALS, TRUTH,
-    TRUTH_SE, VERSION,
+    self, BUDGET, EARLIER, ENV, EPISODES, GAMMA, HORIZON, MAX_CHECKPOINTS, POLICY, SEED, STEPS, TRIALS,
+    TRUTH, TRUTH_SE, VERSION,
 };
 use super::{Arm, Origin, Query, Registry, Truth, arms};
-use crate::env::{Domain, DomainEntry, Space, Task};
+use crate::env::{Domain, DomainEntry, Task};
 use crate::policy::bundled::{self, Bundled, UNIFORM};
 use crate::setting::{Setting, Values};
 
@@ -47,6 +47,8 @@ pub struct Experiment {
     pub policy: PolicyChoice,
     /// The collectors to compare.
     pub arms: Vec<Arm>,
+    /// How many off-policy episodes each trial starts with.
+    pub earlier: u64,
     /// When trials are scored.
     pub schedule: Schedule,
     /// How many trials.
@@ -114,9 +116,13 @@ fn read(reader: &mut Reader, registry: &Registry) -> Option<Experiment> {
     let policy = entry.and_then(|entry| read_policy(reader, entry, domain.as_deref()));
     let gamma = reader.number_or(&GAMMA, &entry.map_or(1.0, |entry| entry.gamma).to_string());
     let horizon = reader.number_or(&HORIZON, &entry.map_or(1, |entry| entry.horizon).to_string());
-    let continuous =
-        domain.as_ref().is_some_and(|domain| matches!(domain.spaces().actions, Space::Continuous(_)));
-    let arms = arms::read(reader, registry, continuous);
+    let earlier = reader.number(&EARLIER).map(|count| count.whole());
+    let arms = arms::read(
+        reader,
+        registry,
+        domain.as_ref().map(|domain| domain.spaces()),
+        earlier.is_some_and(|count| count > 0),
+    );
     let schedule = read_schedule(reader);
     let (trials, seed) = (reader.number(&TRIALS), reader.number(&SEED));
     let truth = read_truth(reader);
@@ -130,6 +136,7 @@ fn read(reader: &mut Reader, registry: &Registry) -> Option<Experiment> {
         task,
         policy: policy?,
         arms: arms?,
+        earlier: earlier?,
         schedule: schedule?,
         trials: trials?.whole() as u32,
         seed: seed?.whole(),

@@ -7,10 +7,12 @@
 //! A job is a pure function of the plan, so the page and the command line only schedule jobs.
 
 mod arms;
+mod cost;
 mod edits;
 mod in_order;
 mod link;
 mod outline;
+mod pairs;
 mod plan;
 mod point;
 mod query;
@@ -25,7 +27,7 @@ mod truth;
 pub use arms::Arm;
 pub use in_order::InOrder;
 pub use link::{Experiment, PolicyChoice, Reading, Schedule};
-pub use outline::{Curve, Job, Outline, Unit};
+pub use outline::{Curve, Job, Outline, Unit, Work};
 pub use plan::{Plan, PlanError, Report};
 pub use point::{Accuracy, Gain, Point};
 pub use query::Query;

@@ -8,7 +8,7 @@ use crate::policy::Rollouts;
 /// A value this much smaller than a typical return counts as zero, and errors are then not divided by it.
 const NEAR_ZERO: f64 = 0.1;
 /// The cost of a plain rollout's step, relative to the mean step of a collector.
-const TRUTH_STEP_COST: f64 = 0.4;
+const PLAIN_STEP_COST: f64 = 0.4;
 
 /// What checkpoints count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,8 +36,26 @@ pub struct Curve {
     pub collector: String,
     /// Its settings, as in a link.
     pub params: String,
-    /// The estimator's name.
+    /// The name of the estimator, or of the diagnostic.
     pub estimator: String,
+    /// Whether it measures the data, and so has no error.
+    pub is_diagnostic: bool,
+}
+
+/// An amount of computing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Work {
+    /// Steps of the collectors, all told.
+    pub collecting: f64,
+    /// Fits and rollouts, counted in plain steps of the policy.
+    pub plain: f64,
+}
+
+impl Work {
+    /// Both, counted in steps of a typical collector.
+    pub fn total(self) -> f64 {
+        self.collecting + PLAIN_STEP_COST * self.plain
+    }
 }
 
 /// One piece of work that needs no other.
@@ -54,8 +72,8 @@ pub enum Job {
 pub struct Outline {
     /// The curves, in the order of every report.
     pub curves: Vec<Curve>,
-    /// How many streams of data a trial collects.
-    pub arms: u32,
+    /// The work of one trial up to each checkpoint.
+    pub work: Vec<Work>,
     /// When a trial is scored, in rising order.
     pub checkpoints: Vec<u64>,
     /// What those count.
@@ -79,9 +97,15 @@ impl Outline {
         (0..trials).flat_map(with_truth).collect()
     }
 
-    /// The curve that gains are measured against: on-policy sampling with Monte Carlo.
-    pub fn baseline(&self) -> Option<usize> {
-        self.curves.iter().position(|curve| curve.collector == "os" && curve.estimator == "mc")
+    /// The curve that a curve's gain is measured against: OS–MC or, where that is not run, OS with its estimator.
+    pub fn baseline(&self, curve: usize) -> Option<usize> {
+        let on_policy = |estimator: &str| {
+            self.curves.iter().position(|other| other.collector == "os" && other.estimator == estimator)
+        };
+        let own = &self.curves[curve];
+        on_policy("mc")
+            .or_else(|| on_policy(&own.estimator))
+            .filter(|&baseline| baseline != curve && !own.is_diagnostic)
     }
 
     /// Whether `value` is too close to zero for errors to be measured relative to it.
@@ -103,28 +127,18 @@ impl Outline {
         (self.unit == Unit::Steps && self.checkpoints[0] < longest).then_some(longest)
     }
 
-    /// The expected steps of one collector up to a checkpoint.
-    pub fn steps_at(&self, checkpoint: usize) -> f64 {
-        self.checkpoints[checkpoint] as f64
-            * if self.unit == Unit::Steps { 1.0 } else { self.pilot.mean_length() }
-    }
-
-    /// The expected episodes of one collector up to a checkpoint.
-    pub fn episodes_at(&self, checkpoint: usize) -> f64 {
-        self.steps_at(checkpoint) / self.pilot.mean_length()
-    }
-
-    /// The work of a job, in collector steps.
-    pub fn work(&self, job: Job) -> f64 {
+    /// The work of a job.
+    pub fn work(&self, job: Job) -> Work {
         match job {
-            Job::Trial(_) => f64::from(self.arms) * self.steps_at(self.checkpoints.len() - 1),
-            Job::Truth(_) => TRUTH_STEP_COST * TRUTH_CHUNK as f64 * self.pilot.mean_length(),
+            Job::Trial(_) => self.work[self.work.len() - 1],
+            Job::Truth(_) => Work { collecting: 0.0, plain: TRUTH_CHUNK as f64 * self.pilot.mean_length() },
         }
     }
 
     /// The work of every job.
-    pub fn total_work(&self) -> f64 {
-        f64::from(self.trials) * self.work(Job::Trial(0))
-            + f64::from(self.truth.chunks()) * self.work(Job::Truth(0))
+    pub fn total_work(&self) -> Work {
+        let (trials, trial) = (f64::from(self.trials), self.work(Job::Trial(0)));
+        let truth = f64::from(self.truth.chunks()) * self.work(Job::Truth(0)).plain;
+        Work { collecting: trials * trial.collecting, plain: trials * trial.plain + truth }
     }
 }

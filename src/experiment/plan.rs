@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::MAX_EPISODES;
-use super::{Curve, Experiment, Job, Outline, Run, Schedule, Summary, TruthPlan, Unit, truth_chunk};
+use super::settings::{MAX_EPISODES, MAX_TRIAL_BYTES};
+use super::{Curve, Experiment, Job, Outline, Run, Schedule, Summary, TruthPlan, Unit, cost, truth_chunk};
 use crate::env::Spaces;
 use crate::estimate::Outcome;
 use crate::math::{Purpose, Stream};
@@ -34,8 +34,13 @@ pub enum PlanError {
     #[error("{0} has no bundled policy, and needs a policy file")]
     NoPolicy(&'static str),
     /// The last checkpoint is past the limit on episodes.
-    #[error("steps: {0} steps are about {1:.0} episodes, and the limit is {MAX_EPISODES} episodes a trial")]
-    TooLong(u64, f64),
+    #[error("a trial would have about {0:.0} episodes, and the limit is {MAX_EPISODES} episodes")]
+    TooLong(f64),
+    /// The estimators would have to keep more data than the limit.
+    #[error(
+        "a trial would keep {0:.1} GiB of data, and the limit is 1 GiB: lower the budget, or run fewer collectors at a time"
+    )]
+    TooLarge(f64),
     /// The policy itself overflows.
     #[error(transparent)]
     Diverged(#[from] Diverged),
@@ -94,21 +99,30 @@ impl Plan {
         })?;
 
         let (checkpoints, unit) = checkpoints(&experiment.schedule, pilot.mean_length());
-        let last = checkpoints[checkpoints.len() - 1];
-        let episodes = last as f64 / if unit == Unit::Steps { pilot.mean_length() } else { 1.0 };
-        if episodes.floor() > MAX_EPISODES as f64 {
-            return Err(PlanError::TooLong(last, episodes));
+        let (length, earlier) = (pilot.mean_length(), experiment.earlier as f64);
+        let steps: Vec<_> = checkpoints
+            .iter()
+            .map(|&count| count as f64 * if unit == Unit::Steps { 1.0 } else { length } + earlier * length)
+            .collect();
+        let (most_steps, episodes) = (steps[steps.len() - 1], steps[steps.len() - 1] / length);
+        if episodes.round() > MAX_EPISODES as f64 {
+            return Err(PlanError::TooLong(episodes));
+        }
+        let bytes = cost::bytes(&experiment, &policy, most_steps, episodes);
+        if bytes > MAX_TRIAL_BYTES as f64 {
+            return Err(PlanError::TooLarge(bytes / f64::from(1 << 30)));
         }
         let curves = experiment.arms.iter().flat_map(|arm| {
-            arm.estimators.iter().map(|estimator| Curve {
+            arm.measures().enumerate().map(|(place, entry)| Curve {
                 collector: arm.collector.name.into(),
                 params: arm.params.join("&"),
-                estimator: estimator.name.into(),
+                estimator: entry.name.into(),
+                is_diagnostic: place >= arm.estimators.len(),
             })
         });
         let outline = Outline {
             curves: curves.collect(),
-            arms: experiment.arms.len() as u32,
+            work: cost::work(&experiment, &policy, &steps),
             checkpoints,
             unit,
             trials: experiment.trials,

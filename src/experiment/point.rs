@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::Truth;
 use crate::estimate::{Missing, Outcome};
 use crate::math::{Joint, Tally, student_95};
@@ -49,11 +51,11 @@ pub struct Accuracy {
     pub biased: bool,
     /// Whether the truth is too uncertain to measure an error this small.
     pub within_truth_noise: bool,
-    /// How it compares with OS–MC.
+    /// How it compares with on-policy sampling.
     pub gain: Gain,
 }
 
-/// The MSE of OS–MC over a curve's, or why none is claimed.
+/// The MSE of the [baseline](super::Outline::baseline) over a curve's, or why none is claimed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gain {
     /// The ratio, and its 95% interval by the delta method on paired trials.
@@ -62,7 +64,7 @@ pub enum Gain {
     Deterministic(f64),
     /// The curve has no error.
     Exact,
-    /// This is OS–MC, or that is not run or has no error.
+    /// This is the baseline, or that is not run or has no error.
     NoBaseline,
     /// Some trial has no estimate.
     TrialsMissing,
@@ -80,7 +82,7 @@ impl Truth {
 }
 
 /// The running sums behind a [`Point`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Cell {
     own: Joint,
     with_baseline: Joint,

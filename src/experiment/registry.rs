@@ -2,7 +2,7 @@
 
 use crate::collect::{self, CollectorEntry};
 use crate::env::{self, DomainEntry};
-use crate::estimate::{self, EstimatorEntry};
+use crate::estimate::{self, EstimatorEntry, diagnostics};
 
 /// Everything that a link can name. Another crate extends the default by pushing its own entries.
 #[derive(Clone, Debug)]
@@ -13,6 +13,8 @@ pub struct Registry {
     pub collectors: Vec<&'static CollectorEntry>,
     /// The estimators.
     pub estimators: Vec<&'static EstimatorEntry>,
+    /// The measures of the data itself.
+    pub diagnostics: Vec<&'static EstimatorEntry>,
 }
 
 impl Default for Registry {
@@ -31,7 +33,18 @@ impl Default for Registry {
                 &collect::ros::ENTRY,
                 &collect::roa::ENTRY,
             ],
-            estimators: vec![&estimate::mc::ENTRY, &estimate::ois::ENTRY],
+            estimators: vec![
+                &estimate::mc::ENTRY,
+                &estimate::ois::ENTRY,
+                &estimate::wis::ENTRY,
+                &estimate::pdis::ENTRY,
+                &estimate::pdwis::ENTRY,
+                &estimate::ris::ENTRY,
+                &estimate::ris::WEIGHTED_ENTRY,
+                &estimate::fqe::ENTRY,
+                &estimate::mb::ENTRY,
+            ],
+            diagnostics: vec![&diagnostics::SAMPLING_ERROR, &diagnostics::PAIRS, &diagnostics::GRADIENT],
         }
     }
 }
@@ -45,6 +58,11 @@ impl Registry {
     /// The collector of this name.
     pub fn collector(&self, name: &str) -> Option<&'static CollectorEntry> {
         self.collectors.iter().copied().find(|entry| entry.name == name)
+    }
+
+    /// The diagnostic of this name.
+    pub fn diagnostic(&self, name: &str) -> Option<&'static EstimatorEntry> {
+        self.diagnostics.iter().copied().find(|entry| entry.name == name)
     }
 
     /// The estimator of this name.

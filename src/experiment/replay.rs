@@ -32,14 +32,12 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// The start of the run.
+    /// The start of the collector's own steps.
     pub fn new(plan: &Plan, arm: &Arm, trial: u32) -> Self {
         let last = plan.outline.checkpoints[plan.outline.checkpoints.len() - 1];
-        Self {
-            run: Run::new(plan, arm, trial),
-            target: Actor::new(&plan.policy),
-            end: (last, plan.outline.unit),
-        }
+        let mut run = Run::unscored(plan, arm, trial);
+        run.advance(0, Unit::Steps);
+        Self { run, target: Actor::new(&plan.policy), end: (last, plan.outline.unit) }
     }
 
     /// Whether the trial's last checkpoint has been reached.

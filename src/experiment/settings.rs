@@ -14,6 +14,8 @@ pub const MAX_CURVES: usize = 64;
 pub const MAX_HORIZON: u64 = 10_000;
 /// The most checkpoints.
 pub const MAX_CHECKPOINTS: usize = 100;
+/// The most bytes that one trial may hold.
+pub const MAX_TRIAL_BYTES: u64 = 1 << 30;
 /// The most items in any list.
 pub const MAX_ITEMS: usize = 1000;
 
@@ -37,6 +39,9 @@ settings! {
         list(), default("os,bpg,ros,roa");
     ESTIMATORS = "estimators", "Estimators", Kind::Name, "Each is paired with every collector that it is valid for.", list();
     CURVES = "curves", "Methods", Kind::Name, "Chosen pairs of a collector and an estimator, such as os:mc.", list();
+    DIAGNOSTICS = "diagnostics", "Diagnostics", Kind::Name, "Measures of each collector's data, each with its own plot.", list();
+    EARLIER = "earlier", "Earlier episodes", Kind::Whole(0, MAX_EPISODES), "Off-policy episodes that each trial starts with, outside its budget.",
+        default("0");
     BUDGET = "budget", "Budget", Kind::Whole(1, MAX_EPISODES), "Steps in a trial, counted in episodes of mean length.",
         default("256"), by_domain(&[("bandit", "1024"), ("gridworld", "1024"), ("mountaincar", "64")]);
     STEPS = "steps", "Checkpoints in steps", Kind::Whole(1, MAX_EPISODES * MAX_HORIZON), "Score each trial after these numbers of steps.", list();

@@ -1,6 +1,6 @@
 //! Reports, folded in order of number into statistics of constant size.
 
-use std::hash::Hasher;
+use serde::{Deserialize, Serialize};
 
 use twox_hash::XxHash64;
 
@@ -15,15 +15,15 @@ use crate::policy::Rollouts;
 pub struct StrayReport;
 
 /// Every curve at one checkpoint.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Column {
     trials: InOrder<Vec<Outcome>>,
     cells: Vec<Cell>,
-    hasher: XxHash64,
+    hash: u64,
 }
 
 /// The results so far.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Summary {
     outline: Outline,
     columns: Vec<Column>,
@@ -36,7 +36,7 @@ impl Summary {
     /// No results yet.
     pub fn new(outline: Outline) -> Self {
         let cells = vec![Cell::default(); outline.curves.len()];
-        let column = Column { trials: InOrder::default(), cells, hasher: XxHash64::default() };
+        let column = Column { trials: InOrder::default(), cells, hash: 0 };
         let columns = vec![column; outline.checkpoints.len()];
         Self { outline, columns, chunks: InOrder::default(), rollouts: Rollouts::default(), work_done: 0.0 }
     }
@@ -51,10 +51,10 @@ impl Summary {
                 while let Some(next) = self.chunks.pop() {
                     self.rollouts.merge(&next);
                 }
-                self.work_done += self.outline.work(Job::Truth(chunk));
+                self.work_done += self.outline.work(Job::Truth(chunk)).total();
             }
             Report::Checkpoint { trial, index, outcomes } => {
-                let (index, baseline) = (index as usize, self.outline.baseline());
+                let index = index as usize;
                 let column = self.columns.get_mut(index).ok_or(StrayReport)?;
                 if trial >= self.outline.trials
                     || outcomes.len() != column.cells.len()
@@ -63,18 +63,18 @@ impl Summary {
                     return Err(StrayReport);
                 }
                 while let Some(outcomes) = column.trials.pop() {
-                    for (cell, outcome) in column.cells.iter_mut().zip(&outcomes) {
-                        cell.add(outcome, baseline.map(|baseline| &outcomes[baseline]));
+                    for (curve, (cell, outcome)) in column.cells.iter_mut().zip(&outcomes).enumerate() {
+                        cell.add(outcome, self.outline.baseline(curve).map(|baseline| &outcomes[baseline]));
                         // No estimate has the bits of a NaN, so those can stand for the reasons.
                         let bits = outcome.map_or_else(
                             |missing| u64::MAX - missing as u64,
                             |estimate| estimate.value.to_bits(),
                         );
-                        column.hasher.write(&bits.to_le_bytes());
+                        column.hash = XxHash64::oneshot(column.hash, &bits.to_le_bytes());
                     }
                 }
-                let before = index.checked_sub(1).map_or(0.0, |before| self.outline.steps_at(before));
-                self.work_done += f64::from(self.outline.arms) * (self.outline.steps_at(index) - before);
+                let before = index.checked_sub(1).map_or(0.0, |before| self.outline.work[before].total());
+                self.work_done += self.outline.work[index].total() - before;
             }
         }
         Ok(())
@@ -87,7 +87,7 @@ impl Summary {
 
     /// The share of the work that is done, from 0 to 1.
     pub fn progress(&self) -> f64 {
-        (self.work_done / self.outline.total_work()).min(1.0)
+        (self.work_done / self.outline.total_work().total()).min(1.0)
     }
 
     /// How many trials are counted at a checkpoint.
@@ -101,6 +101,15 @@ impl Summary {
             && self.chunks.taken() == self.outline.truth.chunks()
     }
 
+    /// The jobs that still have something to report.
+    pub fn jobs_left(&self) -> Vec<Job> {
+        let is_left = |job: &Job| match *job {
+            Job::Trial(trial) => !self.columns.iter().all(|column| column.trials.has(trial)),
+            Job::Truth(chunk) => !self.chunks.has(chunk),
+        };
+        self.outline.jobs().into_iter().filter(is_left).collect()
+    }
+
     /// The true value, as well as it is known so far.
     pub fn truth(&self) -> Option<Truth> {
         match self.outline.truth {
@@ -112,15 +121,12 @@ impl Summary {
     /// One curve at one checkpoint.
     pub fn point(&self, curve: usize, checkpoint: usize) -> Point {
         let cells = &self.columns[checkpoint].cells;
-        let baseline =
-            self.outline.baseline().filter(|&baseline| baseline != curve).map(|baseline| &cells[baseline]);
+        let truth = self.truth().filter(|_| !self.outline.curves[curve].is_diagnostic);
+        let baseline = self.outline.baseline(curve).map(|baseline| &cells[baseline]);
         let at = self.outline.checkpoints[checkpoint];
-        cells[curve].point(
-            at,
-            self.outline.unfinished_below().is_some_and(|below| at < below),
-            self.truth(),
-            baseline,
-        )
+        let unfinished = !self.outline.curves[curve].is_diagnostic
+            && self.outline.unfinished_below().is_some_and(|below| at < below);
+        cells[curve].point(at, unfinished, truth, baseline)
     }
 
     /// One curve at every checkpoint.
@@ -131,7 +137,7 @@ impl Summary {
     /// A short hash of every estimate and of the truth, once all have come.
     pub fn fingerprint(&self) -> Option<String> {
         let truth = self.truth().filter(|_| self.is_complete())?;
-        let columns = self.columns.iter().map(|column| column.hasher.finish());
+        let columns = self.columns.iter().map(|column| column.hash);
         let words = columns.chain([truth.value.to_bits(), truth.standard_error.to_bits()]);
         let hash = XxHash64::oneshot(0, &words.flat_map(u64::to_le_bytes).collect::<Vec<_>>());
         Some(format!("{:04x}-{:04x}-{:04x}", (hash >> 48) as u16, (hash >> 32) as u16, (hash >> 16) as u16))

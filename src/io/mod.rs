@@ -1,4 +1,6 @@
-//! Results as files.
+//! Results and episodes as files.
 
+pub mod log;
 pub mod results;
 pub mod shard;
+pub mod trials;

@@ -1,152 +1,151 @@
-//! Results as CSV, in full precision and raw reward units. A number that does not exist is an empty cell.
+//! A summary as rows of CSV, in full precision and raw reward units. A number that does not exist is an empty cell.
 
-use std::collections::BTreeMap;
-use std::io::Write;
+use std::io::{Read, Write};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::estimate::Outcome;
-use crate::experiment::{Gain, InOrder, Outline, Point, Report, Summary};
+use crate::experiment::{Curve, Gain, Summary};
+use crate::words;
 
-#[derive(Serialize)]
-struct SummaryRow<'a> {
-    collector: &'a str,
-    params: &'a str,
-    estimator: &'a str,
-    checkpoint: u64,
-    trials: u32,
-    mean: Option<f64>,
-    bias: Option<f64>,
-    variance: Option<f64>,
-    mse: Option<f64>,
-    mse_se: Option<f64>,
-    truth: Option<f64>,
-    truth_se: Option<f64>,
-    gain: Option<f64>,
-    gain_lower: Option<f64>,
-    gain_upper: Option<f64>,
-    ess: Option<f64>,
-    unit: &'a str,
-    note: String,
+const EXACT: &str = "exact";
+const DETERMINISTIC: &str = "one deterministic run";
+
+/// One curve at one checkpoint. `docs/command-line.md` describes the columns.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the fields are the columns")]
+pub struct Row {
+    pub collector: String,
+    pub params: String,
+    pub estimator: String,
+    pub checkpoint: u64,
+    pub trials: u32,
+    pub mean: Option<f64>,
+    pub bias: Option<f64>,
+    pub variance: Option<f64>,
+    pub mse: Option<f64>,
+    pub mse_se: Option<f64>,
+    pub truth: Option<f64>,
+    pub truth_se: Option<f64>,
+    pub gain: Option<f64>,
+    pub gain_lower: Option<f64>,
+    pub gain_upper: Option<f64>,
+    pub ess: Option<f64>,
+    #[serde(default)]
+    pub unit: String,
+    #[serde(default)]
+    pub note: String,
+}
+
+impl Row {
+    /// The curve that it belongs to. A diagnostic has no truth.
+    pub fn curve(&self) -> Curve {
+        let (collector, params, estimator) =
+            (self.collector.clone(), self.params.clone(), self.estimator.clone());
+        Curve { collector, params, estimator, is_diagnostic: self.truth.is_none() }
+    }
+
+    /// Whether its error is no more than rounding.
+    pub fn is_exact(&self) -> bool {
+        self.note.split("; ").any(|part| part == EXACT)
+    }
+
+    /// The reasons to be careful with it.
+    pub fn cautions(&self) -> Vec<String> {
+        self.note
+            .split("; ")
+            .filter(|part| !["", EXACT, DETERMINISTIC].contains(part))
+            .map(Into::into)
+            .collect()
+    }
+}
+
+/// One curve's rows.
+pub fn rows(summary: &Summary, index: usize) -> impl Iterator<Item = Row> {
+    let curve = &summary.outline().curves[index];
+    let truth = summary.truth().filter(|_| !curve.is_diagnostic);
+    summary.points(index).map(move |point| {
+        let (gain, interval, remark) = match point.accuracy.map(|accuracy| (accuracy.exact, accuracy.gain)) {
+            Some((true, _)) => (None, None, Some(EXACT)),
+            Some((_, Gain::Measured(gain, interval))) => (Some(gain), Some(interval), None),
+            Some((_, Gain::Deterministic(gain))) => (Some(gain), None, Some(DETERMINISTIC)),
+            _ => (None, None, None),
+        };
+        Row {
+            collector: curve.collector.clone(),
+            params: curve.params.clone(),
+            estimator: curve.estimator.clone(),
+            checkpoint: point.checkpoint,
+            trials: point.trials,
+            mean: point.moments.map(|(mean, _)| mean),
+            bias: point.accuracy.map(|accuracy| accuracy.bias),
+            variance: point.moments.map(|(_, variance)| variance),
+            mse: point.accuracy.map(|accuracy| accuracy.mse),
+            mse_se: point.accuracy.and_then(|accuracy| accuracy.mse_se),
+            truth: truth.map(|truth| truth.value),
+            truth_se: truth.map(|truth| truth.standard_error),
+            gain,
+            gain_lower: interval.map(|[lower, _]| lower),
+            gain_upper: interval.map(|[_, upper]| upper),
+            ess: point.effective_episodes,
+            unit: summary.outline().unit.name().into(),
+            note: words::cautions(&point)
+                .into_iter()
+                .chain(remark.map(Into::into))
+                .collect::<Vec<_>>()
+                .join("; "),
+        }
+    })
 }
 
 /// Writes one row for each curve and checkpoint.
 pub fn write_summary(summary: &Summary, out: impl Write) -> csv::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    let truth = summary.truth();
-    for (index, curve) in summary.outline().curves.iter().enumerate() {
-        for point in summary.points(index) {
-            let (gain, interval) = match point.accuracy.map(|accuracy| accuracy.gain) {
-                Some(Gain::Measured(gain, interval)) => (Some(gain), Some(interval)),
-                Some(Gain::Deterministic(gain)) => (Some(gain), None),
-                _ => (None, None),
-            };
-            writer.serialize(SummaryRow {
-                collector: &curve.collector,
-                params: &curve.params,
-                estimator: &curve.estimator,
-                checkpoint: point.checkpoint,
-                trials: point.trials,
-                mean: point.moments.map(|(mean, _)| mean),
-                bias: point.accuracy.map(|accuracy| accuracy.bias),
-                variance: point.moments.map(|(_, variance)| variance),
-                mse: point.accuracy.map(|accuracy| accuracy.mse),
-                mse_se: point.accuracy.and_then(|accuracy| accuracy.mse_se),
-                truth: truth.map(|truth| truth.value),
-                truth_se: truth.map(|truth| truth.standard_error),
-                gain,
-                gain_lower: interval.map(|[lower, _]| lower),
-                gain_upper: interval.map(|[_, upper]| upper),
-                ess: point.effective_episodes,
-                unit: summary.outline().unit.name(),
-                note: note(&point),
-            })?;
-        }
-    }
+    (0..summary.outline().curves.len())
+        .flat_map(|curve| rows(summary, curve))
+        .try_for_each(|row| writer.serialize(row))?;
     Ok(writer.flush()?)
 }
 
-fn note(point: &Point) -> String {
-    let gain = match point.accuracy.map(|accuracy| accuracy.gain) {
-        Some(Gain::Deterministic(_)) => Some("one deterministic run".to_owned()),
-        Some(Gain::Exact) => Some("exact".to_owned()),
-        _ => None,
-    };
-    crate::words::cautions(point).into_iter().chain(gain).collect::<Vec<_>>().join("; ")
-}
-
-#[derive(Serialize)]
-struct TrialRow<'a> {
-    collector: &'a str,
-    params: &'a str,
-    estimator: &'a str,
-    trial: u32,
-    checkpoint: u64,
-    estimate: Option<f64>,
-    lower: Option<f64>,
-    upper: Option<f64>,
-    ess: Option<f64>,
-    note: Option<String>,
-}
-
-/// Writes one row for each trial, curve and checkpoint, trial by trial, as the reports come.
-pub struct TrialWriter<W: Write> {
-    writer: csv::Writer<W>,
-    outline: Outline,
-    under_way: BTreeMap<u32, BTreeMap<u32, Vec<Outcome>>>,
-    finished: InOrder<Vec<Vec<Outcome>>>,
-}
-
-impl<W: Write> TrialWriter<W> {
-    /// A writer for the trials of `outline`.
-    pub fn new(outline: Outline, out: W) -> Self {
-        Self {
-            writer: csv::Writer::from_writer(out),
-            outline,
-            under_way: BTreeMap::new(),
-            finished: InOrder::default(),
-        }
+/// Reads what [`write_summary`] wrote, with its columns in any order.
+pub fn read_rows(text: impl Read) -> Result<Vec<Row>, String> {
+    const NEEDED: [&str; 11] = [
+        "collector",
+        "params",
+        "estimator",
+        "checkpoint",
+        "trials",
+        "mean",
+        "variance",
+        "mse",
+        "mse_se",
+        "truth",
+        "truth_se",
+    ];
+    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text);
+    let header: csv::StringRecord =
+        reader.headers().map_err(|error| error.to_string())?.iter().map(str::to_lowercase).collect();
+    if let Some(absent) = NEEDED.iter().find(|needed| header.iter().all(|name| name != **needed)) {
+        return Err(format!(
+            "it has no column named {absent}. It should be the comma-separated output of `run`, without --per-trial"
+        ));
     }
-
-    /// Takes a report that a summary has accepted, and writes every trial that is then due.
-    pub fn add(&mut self, report: Report) -> csv::Result<()> {
-        let Report::Checkpoint { trial, index, outcomes } = report else { return Ok(()) };
-        let checkpoints = self.under_way.entry(trial).or_default();
-        checkpoints.insert(index, outcomes);
-        if checkpoints.len() == self.outline.checkpoints.len() {
-            self.finished
-                .push(trial, self.under_way.remove(&trial).unwrap_or_default().into_values().collect());
+    let mut rows = Vec::new();
+    for record in reader.records() {
+        let record = record.map_err(|error| error.to_string())?;
+        if record.iter().all(str::is_empty) {
+            continue;
         }
-        while let Some(checkpoints) = self.finished.pop() {
-            self.write_trial(self.finished.taken() - 1, &checkpoints)?;
+        let row: Row = record.deserialize(Some(&header)).map_err(|error| error.to_string())?;
+        let sizes = [row.variance, row.mse, row.mse_se, row.truth_se].map(|size| size.map(f64::sqrt));
+        if row.checkpoint == 0
+            || !sizes.into_iter().chain([row.mean, row.truth]).flatten().all(f64::is_finite)
+        {
+            return Err(format!(
+                "line {} holds a number that no run gives",
+                record.position().map_or(0, csv::Position::line)
+            ));
         }
-        Ok(())
+        rows.push(row);
     }
-
-    /// Writes out what is buffered.
-    pub fn finish(mut self) -> csv::Result<()> {
-        Ok(self.writer.flush()?)
-    }
-
-    fn write_trial(&mut self, trial: u32, checkpoints: &[Vec<Outcome>]) -> csv::Result<()> {
-        for (index, curve) in self.outline.curves.iter().enumerate() {
-            for (&checkpoint, outcomes) in self.outline.checkpoints.iter().zip(checkpoints) {
-                let estimate = outcomes[index].ok();
-                let interval = estimate.and_then(|estimate| estimate.interval);
-                self.writer.serialize(TrialRow {
-                    collector: &curve.collector,
-                    params: &curve.params,
-                    estimator: &curve.estimator,
-                    trial,
-                    checkpoint,
-                    estimate: estimate.map(|estimate| estimate.value),
-                    lower: interval.map(|[lower, _]| lower),
-                    upper: interval.map(|[_, upper]| upper),
-                    ess: estimate.and_then(|estimate| estimate.effective_episodes),
-                    note: outcomes[index].err().map(|missing| missing.to_string()),
-                })?;
-            }
-        }
-        Ok(())
-    }
+    if rows.is_empty() { Err("it has no rows".into()) } else { Ok(rows) }
 }

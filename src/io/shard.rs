@@ -72,8 +72,11 @@ impl Header {
                 header.format, header.version
             ));
         }
-        let Outline { curves, checkpoints, .. } = &header.run.outline;
-        if curves.len() > MAX_CURVES || !(1..=MAX_CHECKPOINTS).contains(&checkpoints.len()) {
+        let Outline { curves, checkpoints, work, .. } = &header.run.outline;
+        if curves.len() > MAX_CURVES
+            || work.len() != checkpoints.len()
+            || !(1..=MAX_CHECKPOINTS).contains(&checkpoints.len())
+        {
             return Err("its header is damaged".into());
         }
         Ok(header)

@@ -110,6 +110,11 @@ impl Units {
         &numbers(&self.blocks)[..self.count]
     }
 
+    #[inline(always)]
+    pub fn values_mut(&mut self) -> &mut [f32] {
+        &mut numbers_mut(&mut self.blocks)[..self.count]
+    }
+
     /// Replaces each block by `update(index, block)`, and records which values are not zero.
     #[inline(always)]
     pub fn update<S: Simd>(&mut self, simd: S, update: impl Fn(usize, f32x16<S>) -> f32x16<S>) {
@@ -189,8 +194,8 @@ fn combine_tile<S: Simd, const TILE: usize>(
 
 /// `out[i] = matrix[i] · vector`, for the few rows of a narrow layer.
 #[inline(always)]
-pub(super) fn dot_rows<S: Simd>(simd: S, matrix: impl Weights, vector: &[Block], out: &mut Units) {
-    for (row, out) in numbers_mut(&mut out.blocks)[..out.count].iter_mut().enumerate() {
+pub(super) fn dot_rows<S: Simd>(simd: S, matrix: impl Weights, vector: &[Block], out: &mut [f32]) {
+    for (row, out) in out.iter_mut().enumerate() {
         let row = matrix.window(row * vector.len(), vector.len());
         let mut sum = f32x16::splat(simd, 0.0);
         for (block, values) in vector.iter().enumerate() {

@@ -4,20 +4,25 @@
 //! nothing is fused, and transcendental functions come from `libm`.
 
 mod activation;
-mod adam;
+
 mod gradient;
 mod kernel;
+mod linear;
+mod maximise;
 mod network;
 mod normal;
 mod pass;
 mod random;
 mod statistics;
+mod training;
 
 pub use activation::Activation;
-pub use adam::Adam;
 pub use kernel::{Block, add_scaled};
+pub use linear::{Factored, OuterSum, Rows};
+pub use maximise::{Evaluation, maximise};
 pub use network::{Dense, Network, Standardiser};
 pub use normal::{Z_95, normal_quantile, student_95};
 pub use pass::Pass;
 pub use random::{Purpose, Stream};
 pub use statistics::{Joint, Tally};
+pub use training::{Adam, Trainer};

@@ -163,6 +163,11 @@ impl Network {
         self.layers.last().map_or(0, |layer| layer.outputs)
     }
 
+    /// How many numbers the last layer reads.
+    pub fn feature_count(&self) -> usize {
+        self.layers.last().map_or(0, |layer| layer.inputs)
+    }
+
     /// The number of parameters, without padding.
     pub fn parameter_count(&self) -> usize {
         2 * self.inputs() + self.layers.iter().map(|layer| (layer.inputs + 1) * layer.outputs).sum::<usize>()

@@ -49,6 +49,11 @@ impl Pass {
         self.units[self.units.len() - 1].values()
     }
 
+    /// What the last layer read in the last forward pass.
+    pub fn features(&self) -> &[f32] {
+        self.units[self.units.len() - 2].values()
+    }
+
     /// Carries the derivative by each output back through the last [`forward`](Self::forward).
     pub fn backward(&mut self, network: &Network, by_output: &[f64]) {
         dispatch!(self.level, simd => self.backward_with(simd, network, by_output));
@@ -77,7 +82,7 @@ impl Pass {
             let [input, output] = &mut self.units[index..index + 2] else { unreachable!() };
             let matrix = weights.window(layer.weights, layer.weight_blocks());
             if layer.is_last {
-                dot_rows(simd, matrix, &input.blocks, output);
+                dot_rows(simd, matrix, &input.blocks, output.values_mut());
             } else {
                 combine_rows(simd, matrix, input, &mut output.blocks);
             }
@@ -103,7 +108,7 @@ impl Pass {
             match layer.transposed {
                 Some(start) => combine_rows(simd, &network.transposed[start..], above, &mut below.blocks),
                 None if layer.is_last => combine_rows(simd, matrix, above, &mut below.blocks),
-                None => dot_rows(simd, matrix, &above.blocks, below),
+                None => dot_rows(simd, matrix, &above.blocks, below.values_mut()),
             }
         }
     }

@@ -63,7 +63,7 @@ impl FromIterator<f64> for Tally {
 }
 
 /// Moments of pairs (x, y), from which squared errors follow for a true value that is named afterwards.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Joint {
     /// The first pair. Sums are taken round it, so that tiny errors of large values keep their digits.
     pivot: [f64; 2],

@@ -30,6 +30,12 @@ impl Gradient {
         self.network.fill(Block::default());
     }
 
+    /// Its L1 norm.
+    pub fn absolute_sum(&self) -> f64 {
+        let network = self.network.iter().flat_map(|block| block.0).map(f64::from);
+        self.table.iter().copied().chain(network).map(f64::abs).sum()
+    }
+
     /// Adds `scale · other`.
     pub fn add_scaled(&mut self, other: &Self, scale: f64) {
         self.table.iter_mut().zip(&other.table).for_each(|(ours, theirs)| *ours += scale * theirs);

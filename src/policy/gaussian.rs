@@ -79,6 +79,12 @@ impl Gaussian {
         -0.5 * z * z - libm::log(self.deviation) - LOG_SQRT_TAU
     }
 
+    /// The expected square of each of [`score`](Self::score)'s derivatives.
+    pub(super) fn information(&self) -> [f64; 2] {
+        let [of_mean, of_deviation] = self.slopes.map(|slope| slope / self.deviation);
+        [of_mean * of_mean, 2.0 * of_deviation * of_deviation]
+    }
+
     /// The derivatives of the log-density by the two outputs.
     pub(super) fn score(&self, action: f64) -> [f64; 2] {
         let z = (action - self.mean) / self.deviation;

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::Shared;
+use super::address::Address;
 use crate::collect::bpg;
 use crate::experiment::{Experiment, PolicyChoice, Query};
 use crate::words;
@@ -10,7 +11,7 @@ use crate::words;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub experiment: Shared<Experiment>,
-    pub on_open: Callback<Query>,
+    pub on_open: Callback<Address>,
 }
 
 #[component]
@@ -22,10 +23,7 @@ pub fn About(Props { experiment, on_open }: &Props) -> Html {
         }
     };
     let runs_bpg = experiment.arms.iter().any(|arm| arm.collector.name == bpg::ENTRY.name);
-    let open_winning_case = on_open.reform(|event: MouseEvent| {
-        event.prevent_default();
-        Query::parse(words::bpg::WINNING_LINK)
-    });
+    let winning_case = Address::of(Query::parse(words::bpg::WINNING_LINK), None);
     html! {
         <section class="about">
             if !experiment.notes.is_empty() {
@@ -40,7 +38,7 @@ pub fn About(Props { experiment, on_open }: &Props) -> Html {
                     <h2>{"Why does BPG often track OS?"}</h2>
                     <p>
                         {words::bpg::WHY_IT_TRACKS_OS}{" "}
-                        <a href={format!("?{}", words::bpg::WINNING_LINK)} onclick={open_winning_case}>{words::bpg::WHERE_IT_WINS}</a>{"."}
+                        <a href={winning_case.href()} onclick={winning_case.on_click(on_open)}>{words::bpg::WHERE_IT_WINS}</a>{"."}
                     </p>
                 </div>
             }

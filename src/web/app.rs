@@ -5,13 +5,18 @@ use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::about::About;
+use super::address::Address;
+use super::caption::Caption;
+use super::charts::Charts;
 use super::controls::Controls;
-use super::findings::{Charts, Results};
-use super::runner::{Event, Phase, Runner};
+use super::gallery::Gallery;
+use super::results::Results;
+use super::runner::{Event, Phase, Runner, Start};
 use super::scenes::Scenes;
 use super::toolbar::Toolbar;
-use super::{Shared, address, browser};
+use super::{Shared, browser};
 use crate::chart::Theme;
+use crate::experiment::settings::{BUDGET, SEED, TRIALS};
 use crate::experiment::{Field, Problem, Query, Reading, Registry};
 use crate::words;
 
@@ -28,7 +33,7 @@ pub struct Props {
 pub enum Message {
     /// Back or Forward was pressed.
     Navigated,
-    Open(Query),
+    Open(Address),
     Edit(&'static str, String),
     Run,
     Stop,
@@ -40,7 +45,7 @@ pub enum Message {
 }
 
 pub struct App {
-    link: Query,
+    address: Address,
     fields: Shared<Vec<Field>>,
     problems: Shared<Vec<Problem>>,
     runner: Option<Runner>,
@@ -66,7 +71,7 @@ impl Component for App {
             })
         }));
         let mut app = Self {
-            link: Query::default(),
+            address: Address::default(),
             fields: Shared::new(Vec::new()),
             problems: Shared::new(Vec::new()),
             runner: None,
@@ -76,21 +81,28 @@ impl Component for App {
             _listeners: listeners,
         };
         browser::apply_theme(&app.theme, false);
-        app.open(context, address::query(), false, false);
+        app.open(context, Address::current(), false, Start::IfQuick);
         app
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
-            Message::Navigated if address::query() == self.link => {}
-            Message::Navigated => self.open(context, address::query(), false, false),
-            Message::Open(link) => self.open(context, link, true, false),
+            Message::Navigated if Address::current() == self.address => {}
+            Message::Navigated => self.open(context, Address::current(), false, Start::IfQuick),
+            Message::Open(address) => {
+                browser::window().scroll_to_with_x_and_y(0.0, 0.0);
+                self.open(context, address, true, Start::IfQuick);
+            }
             Message::Edit(key, value) => {
-                self.open(context, self.link.edited(key, &value, &context.props().registry), true, false)
+                // Any other change makes another experiment, which a figure's caption would misdescribe.
+                let panel =
+                    self.address.panel().filter(|_| [SEED.key, TRIALS.key, BUDGET.key].contains(&key));
+                let link = self.address.link.edited(key, &value, &context.props().registry);
+                self.open(context, Address::of(link, panel.map(|(_, panel)| panel)), true, Start::IfQuick);
             }
             Message::Run => {
                 if !self.runner.as_mut().is_some_and(Runner::resume) {
-                    self.open(context, self.link.clone(), false, true);
+                    self.open(context, self.address.clone(), false, Start::Afresh);
                 }
             }
             Message::Stop => self.runner.iter_mut().for_each(Runner::stop),
@@ -106,58 +118,74 @@ impl Component for App {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let (registry, theme, scope) = (&context.props().registry, self.theme, context.link());
+        let (in_gallery, on_open) = (self.address.is_gallery(), scope.callback(Message::Open));
         let state = match self.runner.as_ref().map(|runner| &runner.phase) {
             Some(Phase::Preparing | Phase::Running) => "running",
             Some(Phase::Offered | Phase::Stopped) => "idle",
             Some(Phase::Done) => "done",
+            None if in_gallery => "idle",
             Some(Phase::Failed(_)) | None => "error",
         };
         let on_edit = scope.callback(|(key, value)| Message::Edit(key, value));
         let other_theme = if theme == Theme::DARK { Theme::LIGHT } else { Theme::DARK };
         let summary = self.runner.as_ref().and_then(|runner| runner.summary.as_ref());
+        let link = self.address.link.clone();
+        let (other_view, other_name) = if in_gallery {
+            (Address::of(link, None), "Back to the lab")
+        } else {
+            (Address::gallery(link), "Gallery")
+        };
         html! {
             <div class="lab" data-testid="lab" data-state={state}>
                 <header>
                     <h1><a href="./"><img src="icon.svg" alt="" />{"Rollout Lab"}</a></h1>
-                    <Toolbar
-                        fields={self.fields.clone()}
-                        link={self.link.clone()}
-                        phase={self.runner.as_ref().map(|runner| runner.phase.clone())}
-                        progress={summary.map_or(0.0, |summary| summary.progress())}
-                        seconds_left={self.runner.as_ref().map_or(0.0, Runner::seconds_left)}
-                        on_edit={&on_edit}
-                        on_run={scope.callback(|()| Message::Run)}
-                        on_stop={scope.callback(|()| Message::Stop)}
-                    />
+                    if !in_gallery {
+                        <Toolbar
+                            fields={self.fields.clone()}
+                            address={self.address.clone()}
+                            phase={self.runner.as_ref().map(|runner| runner.phase.clone())}
+                            progress={summary.map_or(0.0, |summary| summary.progress())}
+                            seconds_left={self.runner.as_ref().map_or(0.0, Runner::seconds_left)}
+                            on_edit={&on_edit}
+                            on_run={scope.callback(|()| Message::Run)}
+                            on_stop={scope.callback(|()| Message::Stop)}
+                        />
+                    }
+                    <a class="other-view" href={other_view.href()} onclick={other_view.on_click(&on_open)}>{other_name}</a>
                     <button class="theme" aria-label="Switch between light and dark" title="Light or dark"
                         onclick={scope.callback(move |_| Message::Theme(other_theme, true))} />
                 </header>
-                <main>
-                    {self.view_trouble(context)}
-                    {self.runner.as_ref().map(|runner| self.view_run(context, runner)).unwrap_or_default()}
-                </main>
-                <Controls registry={registry.clone()} fields={self.fields.clone()} problems={self.problems.clone()} {theme}
-                    experiment={self.runner.as_ref().map(|runner| runner.experiment.clone())} {on_edit} />
+                if in_gallery {
+                    <Gallery registry={registry.clone()} {on_open} />
+                } else {
+                    <main>
+                        {self.view_trouble(context)}
+                        {self.runner.as_ref().map(|runner| self.view_run(context, runner)).unwrap_or_default()}
+                    </main>
+                    <Controls registry={registry.clone()} fields={self.fields.clone()} problems={self.problems.clone()} {theme}
+                        experiment={self.runner.as_ref().map(|runner| runner.experiment.clone())} {on_edit} />
+                }
             </div>
         }
     }
 }
 
 impl App {
-    fn open(&mut self, context: &Context<Self>, link: Query, new_entry: bool, asked: bool) {
-        let Reading { fields, experiment } = Reading::new(&link, &context.props().registry);
-        let link = experiment.as_ref().map_or(link, |experiment| experiment.link.clone());
-        address::show(&link, new_entry && link != self.link);
+    fn open(&mut self, context: &Context<Self>, mut address: Address, new_entry: bool, start: Start) {
+        let Reading { fields, experiment } = Reading::new(&address.link, &context.props().registry);
+        experiment.iter().for_each(|experiment| address.link.clone_from(&experiment.link));
+        address.show(new_entry && address != self.address);
         self.run_number += 1;
         let number = self.run_number;
         let on_event = context.link().callback(move |event| Message::Event(number, event));
         self.problems =
             Shared::new(experiment.as_ref().err().map(|problems| problems.0.clone()).unwrap_or_default());
-        self.runner =
-            experiment.ok().map(|experiment| Runner::start(Shared::new(experiment), asked, on_event));
-        (self.link, self.fields) = (link, Shared::new(fields));
-        let domain = self.runner.as_ref().map_or("Check the link", |runner| runner.experiment.domain.title);
-        browser::document().set_title(&format!("{domain} · Rollout Lab"));
+        let to_run = experiment.ok().filter(|_| !address.is_gallery());
+        self.runner = to_run.map(|experiment| Runner::start(Shared::new(experiment), start, on_event));
+        let without_run = if address.is_gallery() { "Gallery" } else { "Check the link" };
+        let subject = self.runner.as_ref().map_or(without_run, |runner| runner.experiment.domain.title);
+        browser::document().set_title(&format!("{subject} · Rollout Lab"));
+        (self.address, self.fields) = (address, Shared::new(fields));
     }
 
     /// Passes an event to the run, and says whether to redraw at once.
@@ -173,11 +201,13 @@ impl App {
     }
 
     fn view_trouble(&self, context: &Context<Self>) -> Html {
-        let open = |link: Query| context.link().callback(move |_| Message::Open(link.clone()));
+        let panel = self.address.panel().map(|(_, panel)| panel);
+        let open =
+            |link: Query| context.link().callback(move |_| Message::Open(Address::of(link.clone(), panel)));
         let Some(runner) = &self.runner else {
-            let mut mended = self.link.clone();
+            let mut mended = self.address.link.clone();
             mended.retain(|key| self.problems.iter().all(|problem| problem.key != key));
-            let mended = if mended == self.link { Query::default() } else { mended };
+            let mended = if mended == self.address.link { Query::default() } else { mended };
             return html! {
                 <section class="notice wrong" data-testid="error" role="alert">
                     <h2>{"This link cannot run"}</h2>
@@ -185,6 +215,12 @@ impl App {
                     <button onclick={open(mended)}>{"Use the defaults instead"}</button>
                 </section>
             };
+        };
+        let begun = runner.summary.as_ref().is_some_and(|summary| summary.progress() > 0.0);
+        let what = if begun {
+            "The trials that were finished before are shown below. The rest"
+        } else {
+            "This experiment"
         };
         match &runner.phase {
             Phase::Failed(message) => html! {
@@ -195,7 +231,7 @@ impl App {
             },
             Phase::Offered => html! {
                 <section class="notice" data-testid="offer">
-                    <p>{format!("This experiment would take about {} on this device.", words::duration(runner.seconds_left()))}</p>
+                    <p>{format!("{what} would take about {} on this device.", words::duration(runner.seconds_left()))}</p>
                     <button class="primary" onclick={context.link().callback(|_| Message::Run)}>{"Run it all"}</button>
                     <button onclick={open(runner.experiment.preview(PREVIEW_SECONDS / runner.seconds_left()))}>{"Run a smaller preview"}</button>
                 </section>
@@ -215,15 +251,18 @@ impl App {
         let so_far = verdict.is_some() && runner.phase != Phase::Done;
         html! {
             <>
+                if let Some((entry, panel)) = self.address.panel() {
+                    <Caption {entry} {panel} summary={runner.summary.clone()} {theme} on_open={context.link().callback(Message::Open)} />
+                }
                 <p class="introduction">{words::introduction(experiment)}</p>
                 <Scenes registry={registry.clone()} experiment={experiment.clone()} plan={runner.plan.clone()} {theme} />
                 <p class="verdict" data-testid="verdict">
                     if so_far { <span class="tag">{"So far"}</span> }
                     {verdict.unwrap_or(waiting.into())}
                 </p>
-                <Charts registry={registry.clone()} summary={runner.summary.clone()} {theme} />
-                if let Some(summary) = &runner.summary {
-                    <Results registry={registry.clone()} summary={summary.clone()} {theme} />
+                <Charts registry={registry.clone()} experiment={experiment.clone()} summary={runner.summary.clone()} {theme} />
+                if let Some((plan, summary)) = runner.plan.as_ref().zip(runner.summary.as_ref()) {
+                    <Results registry={registry.clone()} plan={plan.clone()} summary={summary.clone()} {theme} />
                 }
                 <About experiment={experiment.clone()} on_open={context.link().callback(Message::Open)} />
             </>

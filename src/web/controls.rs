@@ -6,14 +6,17 @@ use yew::prelude::*;
 use super::Shared;
 use crate::chart::Theme;
 use crate::collect::CollectorEntry;
+use crate::env::Space;
+use crate::estimate::Needs;
 use crate::experiment::settings::{
-    BUDGET, COLLECTORS, CURVES, ENV, EPISODES, ESTIMATORS, SEED, STEPS, TRIALS, TRUTH, TRUTH_SE, VERSION,
+    BUDGET, COLLECTORS, CURVES, DIAGNOSTICS, EARLIER, ENV, EPISODES, ESTIMATORS, SEED, STEPS, TRIALS, TRUTH,
+    TRUTH_SE, VERSION,
 };
-use crate::experiment::{Experiment, Field, Problem, Registry};
+use crate::experiment::{Choice, Experiment, Field, Problem, Registry};
 use crate::setting::{Kind, Setting, Shape};
 
-const OF_METHODS: [Setting; 3] = [CURVES, COLLECTORS, ESTIMATORS];
-const OF_RUN: [Setting; 7] = [BUDGET, STEPS, EPISODES, TRIALS, SEED, TRUTH, TRUTH_SE];
+const OF_METHODS: [Setting; 4] = [CURVES, COLLECTORS, ESTIMATORS, DIAGNOSTICS];
+const OF_RUN: [Setting; 8] = [EARLIER, BUDGET, STEPS, EPISODES, TRIALS, SEED, TRUTH, TRUTH_SE];
 
 type Pair = (&'static str, &'static str);
 
@@ -79,6 +82,7 @@ impl Component for Controls {
                 <section><h2>{"Task"}</h2>{fields(props, of_task)}</section>
                 <section><h2>{"Size"}</h2>{fields(props, |setting| OF_RUN.contains(setting))}</section>
                 <section><h2>{"Methods"}</h2>{methods}</section>
+                {props.experiment.as_ref().map(|experiment| diagnostics(props, experiment)).unwrap_or_default()}
             </aside>
         }
     }
@@ -123,7 +127,7 @@ pub fn input(field: &Field, wrong: bool, on_edit: &Callback<(&'static str, Strin
 struct MenuProps {
     name: &'static str,
     label: &'static str,
-    menu: (String, Vec<crate::experiment::Choice>),
+    menu: (String, Vec<Choice>),
     known: bool,
     onchange: Callback<Event>,
 }
@@ -131,12 +135,12 @@ struct MenuProps {
 #[component]
 fn Menu(props: &MenuProps) -> Html {
     let node = use_node_ref();
-    // Once a visitor has used a menu it ignores `selected`, and Back would leave it behind.
+    // A menu that has been used ignores `selected`. `autocomplete` keeps Back from restoring a stale choice.
     use_effect_with((props.menu.clone(), node.clone()), |((chosen, _), node)| {
         node.cast::<HtmlSelectElement>().inspect(|select| select.set_value(chosen));
     });
     html! {
-        <select ref={node} name={props.name} aria-label={props.label} aria-invalid={(!props.known).to_string()} onchange={&props.onchange}>
+        <select ref={node} autocomplete="off" name={props.name} aria-label={props.label} aria-invalid={(!props.known).to_string()} onchange={&props.onchange}>
             {for props.menu.1.iter().map(|choice| html! { <option value={choice.name}>{choice.title}</option> })}
         </select>
     }
@@ -144,6 +148,7 @@ fn Menu(props: &MenuProps) -> Html {
 
 /// A collector's switch and, if it is on, its estimators and settings.
 fn collector(props: &Props, place: usize, entry: &'static CollectorEntry, pairs: &[Pair]) -> Html {
+    let earlier = props.experiment.as_ref().is_some_and(|experiment| experiment.earlier > 0);
     let choose = |mut pairs: Vec<Pair>| {
         pairs.sort_by_key(|(name, _)| props.registry.collectors.iter().position(|entry| entry.name == *name));
         let curves = pairs
@@ -163,24 +168,27 @@ fn collector(props: &Props, place: usize, entry: &'static CollectorEntry, pairs:
             ),
         )
     };
-    let estimators =
-        props.registry.estimators.iter().filter(|estimator| estimator.needs.unmet_by(entry.data).is_none());
+    let estimators = props
+        .registry
+        .estimators
+        .iter()
+        .filter(|estimator| estimator.needs.unmet_by(entry.data.after(earlier)).is_none());
     let chips = estimators.map(|estimator| {
         let own = (entry.name, estimator.name);
         let (checked, (disabled, onchange)) = toggled(&|pair| *pair == own, own);
         html! {
             <label class="chip" title={format!("{}. {}", estimator.title, estimator.help)}>
-                <input type="checkbox" name={format!("{}:{}", own.0, own.1)} {checked} {disabled} {onchange} />
+                <input type="checkbox" autocomplete="off" name={format!("{}:{}", own.0, own.1)} {checked} {disabled} {onchange} />
                 <span>{estimator.name.to_uppercase()}</span>
             </label>
         }
     });
     let (checked, (disabled, onchange)) =
-        toggled(&|pair| pair.0 == entry.name, (entry.name, entry.estimator));
+        toggled(&|pair| pair.0 == entry.name, (entry.name, entry.default_estimator(earlier)));
     html! {
         <div class="collector" style={format!("--own: {}", props.theme.collector(place))}>
             <label class="switch">
-                <input type="checkbox" name={entry.name} {checked} {disabled} {onchange} />
+                <input type="checkbox" autocomplete="off" name={entry.name} {checked} {disabled} {onchange} />
                 <span><b>{entry.name.to_uppercase()}</b>{" "}{entry.title}</span>
             </label>
             <small>{entry.help}</small>
@@ -190,4 +198,21 @@ fn collector(props: &Props, place: usize, entry: &'static CollectorEntry, pairs:
             }
         </div>
     }
+}
+
+fn diagnostics(props: &Props, experiment: &Experiment) -> Html {
+    let on: Vec<_> = experiment.arms[0].diagnostics.iter().map(|entry| entry.name).collect();
+    let tabular = matches!(experiment.task.domain.spaces().observations, Space::Discrete(_));
+    let switches = props.registry.diagnostics.iter().filter(|entry| tabular || entry.needs != Needs::Tabular).map(|entry| {
+        let checked = on.contains(&entry.name);
+        let toggled: Vec<_> = on.iter().copied().filter(|name| *name != entry.name).chain((!checked).then_some(entry.name)).collect();
+        let onchange = props.on_edit.reform(move |_: Event| (DIAGNOSTICS.key, toggled.join(",")));
+        html! {
+            <div>
+                <label class="switch"><input type="checkbox" autocomplete="off" name={entry.name} {checked} {onchange} />{entry.title}</label>
+                <small>{entry.help}</small>
+            </div>
+        }
+    });
+    html! { <section><h2>{DIAGNOSTICS.label}</h2>{for switches}</section> }
 }

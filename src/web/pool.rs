@@ -14,6 +14,11 @@ extern "C" {
     static GLUE_URL: JsValue;
 }
 
+/// Names this build: Trunk puts a hash of the code in the glue's name.
+pub fn build() -> String {
+    GLUE_URL.with(JsValue::as_string).unwrap_or_default()
+}
+
 pub struct Helper {
     worker: Worker,
     _listeners: [EventListener; 2],

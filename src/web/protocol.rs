@@ -35,6 +35,11 @@ pub enum Request {
     /// Take on an experiment that is prepared already.
     Join(Source, Outline),
     Work(Vec<Job>),
+    /// Write one arm's episodes in one trial.
+    Log {
+        arm: usize,
+        trial: u32,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,6 +49,10 @@ pub enum Reply {
     Reports(Vec<Report>),
     /// The oldest batch of jobs is done, after this many seconds.
     Finished(f64),
+    Log {
+        csv: Vec<u8>,
+        diverged: bool,
+    },
     Failed(String),
 }
 

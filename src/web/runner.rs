@@ -6,13 +6,17 @@ use std::rc::Rc;
 use gloo_net::http::Request as Fetch;
 use yew::Callback;
 
+use super::browser::now;
 use super::pool::Helper;
 use super::protocol::{Reply, Request, Source};
-use super::{Shared, address};
+use super::{Shared, address, saved};
 use crate::experiment::{Experiment, Job, Outline, Plan, PolicyChoice, Summary};
 
 /// A link starts by itself only if it should take less than this many seconds.
 const UNASKED_SECONDS: f64 = 60.0;
+/// A run that takes longer than this many seconds is saved as it goes, this often.
+const LONG_SECONDS: f64 = 15.0;
+const SAVE_SECONDS: f64 = 1.0;
 /// The length of a batch of jobs, in seconds.
 const BATCH_SECONDS: f64 = 0.04;
 /// A second batch waits in each worker, so that it never idles while the page draws.
@@ -27,6 +31,17 @@ pub enum Phase {
     Stopped,
     Done,
     Failed(String),
+}
+
+/// When a prepared run begins.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    /// If it should be quick, and from where a long run of this link was left.
+    IfQuick,
+    /// The visitor pressed Run: from the beginning, however long it takes.
+    Afresh,
+    /// Only its length is wanted.
+    Never,
 }
 
 pub enum Event {
@@ -46,8 +61,9 @@ pub struct Runner {
     pub plan: Option<Shared<Plan>>,
     pub summary: Option<Shared<Summary>>,
     on_event: Callback<Event>,
-    /// Whether the visitor pressed Run, and so has accepted any length.
-    asked: bool,
+    start: Start,
+    /// When the summary was last saved.
+    saved_at: f64,
     source: Option<Source>,
     lanes: Vec<Lane>,
     waiting: VecDeque<Job>,
@@ -56,7 +72,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn start(experiment: Shared<Experiment>, asked: bool, on_event: Callback<Event>) -> Self {
+    pub fn start(experiment: Shared<Experiment>, start: Start, on_event: Callback<Event>) -> Self {
         let (link, policy, on_load) = (experiment.link.to_string(), experiment.policy, on_event.clone());
         wasm_bindgen_futures::spawn_local(
             async move { on_load.emit(Event::Loaded(load(link, policy).await)) },
@@ -67,7 +83,8 @@ impl Runner {
             plan: None,
             summary: None,
             on_event,
-            asked,
+            start,
+            saved_at: now(),
             source: None,
             lanes: Vec::new(),
             waiting: VecDeque::new(),
@@ -83,6 +100,7 @@ impl Runner {
             Event::Loaded(loaded) => loaded.and_then(|source| self.prepare(source)),
             Event::Reply(_, Reply::Prepared(outline, seconds)) => self.begin(outline, seconds),
             Event::Reply(_, Reply::Failed(message)) => Err(message),
+            Event::Reply(_, Reply::Log { .. }) => Ok(()),
             Event::Reply(_, Reply::Reports(reports)) => {
                 if let Some(Shared(summary)) = &mut self.summary {
                     // A job that was stopped half-way repeats its first reports, which the summary turns away.
@@ -113,16 +131,30 @@ impl Runner {
 
     /// The expected seconds until it is done.
     pub fn seconds_left(&self) -> f64 {
-        let Some(summary) = &self.summary else { return 0.0 };
-        let outline = summary.outline();
+        self.summary
+            .as_ref()
+            .map_or(0.0, |summary| (1.0 - summary.progress()) * self.seconds_in_all(summary.outline()))
+    }
+
+    fn seconds_in_all(&self, outline: &Outline) -> f64 {
         let workers = address::workers().min((outline.trials + outline.truth.chunks()) as usize);
-        (1.0 - summary.progress()) * outline.total_work() * self.pace.1 / self.pace.0 / workers as f64
+        outline.total_work().total() * self.pace.1 / self.pace.0 / workers as f64
+    }
+
+    fn save(&mut self) {
+        let is_long = |summary: &&Shared<Summary>| {
+            summary.progress() > 0.0 && self.seconds_in_all(summary.outline()) > LONG_SECONDS
+        };
+        if let Some((source, summary)) = self.source.as_ref().zip(self.summary.as_ref().filter(is_long)) {
+            saved::save(&source.link, summary);
+        }
+        self.saved_at = now();
     }
 
     fn prepare(&mut self, source: Source) -> Result<(), String> {
         self.source = Some(source.clone());
         // The others start up while the first runs the pilot.
-        self.spawn(address::workers())?;
+        self.spawn(if self.start == Start::Never { 1 } else { address::workers() })?;
         self.lanes[0].helper.send(&Request::Prepare(source));
         Ok(())
     }
@@ -130,15 +162,20 @@ impl Runner {
     fn begin(&mut self, outline: Outline, seconds: f64) -> Result<(), String> {
         let Some(source) = &self.source else { return Ok(()) };
         let policy = source.policy(&self.experiment)?.into();
-        self.waiting = outline.jobs().into();
+        let restored =
+            (self.start == Start::IfQuick).then(|| saved::restore(&source.link, &outline)).flatten();
+        let summary = restored.unwrap_or_else(|| Summary::new(outline.clone()));
+        self.waiting = summary.jobs_left().into();
         let share = BATCH_SECONDS / seconds.max(BATCH_SECONDS);
-        self.pace = (share * outline.total_work(), share * seconds);
-        self.summary = Some(Shared::new(Summary::new(outline.clone())));
+        self.pace = (share * outline.total_work().total(), share * seconds);
+        self.summary = Some(Shared::new(summary));
         self.plan = Some(Shared::new(Plan { experiment: (*self.experiment).clone(), policy, outline }));
-        if self.asked || self.seconds_left() < UNASKED_SECONDS {
-            return self.run();
+        match self.start {
+            _ if self.waiting.is_empty() => self.halt(Phase::Done),
+            Start::Afresh => self.run()?,
+            Start::IfQuick if self.seconds_left() < UNASKED_SECONDS => self.run()?,
+            _ => self.halt(Phase::Offered),
         }
-        self.halt(Phase::Offered);
         Ok(())
     }
 
@@ -168,7 +205,7 @@ impl Runner {
         let Some(plan) = &self.plan else { return };
         let (mut batch, mut room) = (Vec::new(), BATCH_SECONDS * self.pace.0 / self.pace.1.max(1e-9));
         while let Some(job) = (room > 0.0).then(|| self.waiting.pop_front()).flatten() {
-            room -= plan.outline.work(job);
+            room -= plan.outline.work(job).total();
             batch.push(job);
         }
         if !batch.is_empty() {
@@ -183,13 +220,16 @@ impl Runner {
         else {
             return;
         };
-        self.pace.0 += batch.iter().map(|&job| summary.outline().work(job)).sum::<f64>();
+        self.pace.0 += batch.iter().map(|&job| summary.outline().work(job).total()).sum::<f64>();
         self.pace.1 += seconds;
         if summary.is_complete() {
             self.halt(Phase::Done);
             self.waiting.clear();
         } else {
             self.send_batch(lane);
+            if now() - self.saved_at > SAVE_SECONDS {
+                self.save();
+            }
         }
     }
 
@@ -197,7 +237,9 @@ impl Runner {
     fn halt(&mut self, phase: Phase) {
         let unfinished: Vec<_> = self.lanes.drain(..).flat_map(|lane| lane.batches).flatten().collect();
         self.waiting = unfinished.into_iter().chain(self.waiting.drain(..)).collect();
-        self.phase = phase;
+        if std::mem::replace(&mut self.phase, phase) == Phase::Running {
+            self.save();
+        }
     }
 }
 

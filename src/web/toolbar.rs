@@ -4,11 +4,12 @@ use gloo_timers::callback::Timeout;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
+use super::address::Address;
 use super::controls::input;
 use super::runner::Phase;
-use super::{Shared, address, browser};
+use super::{Shared, browser};
+use crate::experiment::Field;
 use crate::experiment::settings::{ENV, SEED};
-use crate::experiment::{Field, Query};
 use crate::words;
 
 /// Short enough to read out in a lecture.
@@ -17,7 +18,7 @@ const FRESH_SEEDS: u32 = 1_000_000;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub fields: Shared<Vec<Field>>,
-    pub link: Query,
+    pub address: Address,
     pub phase: Option<Phase>,
     pub progress: f64,
     pub seconds_left: f64,
@@ -30,7 +31,7 @@ pub struct Props {
 pub fn Toolbar(props: &Props) -> Html {
     let copied = use_state(|| false);
     let copy = {
-        let (url, copied) = (address::url(&props.link), copied.clone());
+        let (url, copied) = (props.address.url(), copied.clone());
         move |_| spawn_local(copy_link(url.clone(), copied.setter()))
     };
     let new_seed = props.on_edit.reform(|_| {
@@ -41,7 +42,7 @@ pub fn Toolbar(props: &Props) -> Html {
     let percent = (100.0 * props.progress).floor();
     let status = match props.phase {
         Some(Phase::Preparing) => "Starting…".into(),
-        Some(Phase::Running) => format!("{percent}% · {} left", words::duration(props.seconds_left)),
+        Some(Phase::Running) => format!("{} left", words::duration(props.seconds_left)),
         Some(Phase::Stopped) => format!("Stopped at {percent}%"),
         Some(Phase::Done) => "Done".into(),
         _ => String::new(),

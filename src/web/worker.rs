@@ -7,14 +7,19 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 use super::browser::now;
 use super::protocol::{Reply, Request, Source, decode, encode};
 use crate::experiment::{Experiment, Job, Plan, Registry, Run};
+use crate::io::log::write_log;
+use crate::math::{Purpose, Stream};
+use crate::policy::Rollouts;
 
 /// Reports are gathered for this many seconds, so that quick trials do not flood the page.
 const REPORT_INTERVAL: f64 = 0.03;
 /// Seconds of work in one sample of its speed.
-const SAMPLE: f64 = 0.01;
+const SAMPLE: f64 = 0.008;
 /// The browser speeds code up as it runs, so a forecast above this many seconds is checked by more samples.
 const DOUBTFUL: f64 = 30.0;
-const MOST_SAMPLES: usize = 30;
+const MOST_SAMPLES: usize = 10;
+const NOT_JOINED: &str = "A worker was given work before its experiment.";
+const STEPS_PER_ROUND: u64 = 200;
 
 /// Serves the page, with the domains and methods of `registry`.
 pub fn start(registry: Registry) {
@@ -53,8 +58,12 @@ fn serve(request: Request, plan: &mut Option<Plan>, registry: &Registry) -> Resu
             let (experiment, policy) = read(&source)?;
             *plan = Some(Plan { experiment, policy: policy.into(), outline });
         }
-        Request::Work(jobs) => {
-            work(plan.as_ref().ok_or("A worker was given jobs before its experiment.")?, &jobs)?
+        Request::Work(jobs) => work(plan.as_ref().ok_or(NOT_JOINED)?, &jobs)?,
+        Request::Log { arm, trial } => {
+            let (plan, mut csv) = (plan.as_ref().ok_or(NOT_JOINED)?, Vec::new());
+            let diverged = write_log(plan, &plan.experiment.arms[arm], trial, &mut csv)
+                .map_err(|error| error.to_string())?;
+            send(&Reply::Log { csv, diverged });
         }
     }
     Ok(())
@@ -80,19 +89,33 @@ fn work(plan: &Plan, jobs: &[Job]) -> Result<(), String> {
 
 /// The seconds that one worker would need for the whole experiment.
 fn forecast(plan: &Plan) -> f64 {
-    const STEPS: u32 = 100;
+    let (work, experiment) = (plan.outline.total_work(), &plan.experiment);
+    let mut runs: Vec<_> = experiment.arms.iter().map(|arm| Run::unscored(plan, arm, 0)).collect();
     let mut fastest = f64::INFINITY;
     for _ in 0..MOST_SAMPLES {
-        let mut runs: Vec<_> = plan.experiment.arms.iter().map(|arm| Run::new(plan, arm, 0)).collect();
-        let (started, mut steps) = (now(), 0.0);
-        while now() - started < SAMPLE || steps == 0.0 {
-            runs.iter_mut().for_each(|run| (0..STEPS).for_each(|_| _ = run.step()));
-            steps += f64::from(STEPS) * runs.len() as f64;
-        }
-        fastest = fastest.min((now() - started) / steps * plan.outline.total_work());
+        let collecting = seconds_per_step(|| {
+            runs.iter_mut().for_each(|run| (0..STEPS_PER_ROUND).for_each(|_| _ = run.step()));
+            STEPS_PER_ROUND * runs.len() as u64
+        });
+        let plain = seconds_per_step(|| {
+            let stream = |episode| Stream::new(0, 0, episode, Purpose::Pilot);
+            let next =
+                |played: &Rollouts| (played.steps < STEPS_PER_ROUND).then(|| stream(played.returns.count()));
+            Rollouts::play(&experiment.task, &plan.policy, next).map_or(1, |played| played.steps)
+        });
+        fastest = fastest.min(collecting * work.collecting + plain * work.plain);
         if fastest < DOUBTFUL {
             break;
         }
     }
     fastest
+}
+
+/// Times `round`, which returns how many steps it took.
+fn seconds_per_step(mut round: impl FnMut() -> u64) -> f64 {
+    let (started, mut steps) = (now(), 0);
+    while steps == 0 || now() - started < SAMPLE {
+        steps += round();
+    }
+    (now() - started) / steps as f64
 }

@@ -3,7 +3,8 @@
 use crate::experiment::Curve;
 
 /// Keys that are better known by a symbol.
-const SYMBOLS: [(&str, &str); 2] = [("alpha", "α"), ("epsilon", "ε")];
+const SYMBOLS: [(&str, &str); 3] = [("alpha", "α"), ("epsilon", "ε"), ("growth", "p")];
+const HEEDS_EARLIER: &str = ".earlier=1";
 
 /// The settings in which a curve differs from its collector's other curves, such as "α = 10".
 pub fn swept_params(curve: &Curve, all: &[Curve]) -> String {
@@ -14,7 +15,7 @@ pub fn swept_params(curve: &Curve, all: &[Curve]) -> String {
         .filter(|param| siblings().any(|other| other.params.split('&').all(|theirs| theirs != *param)));
     let shown = swept.filter_map(|param| {
         let (key, value) = param.split_once('=')?;
-        let key = key.rsplit('.').next()?;
+        let key = key.rsplit('.').next().filter(|key| *key != "earlier")?;
         Some(format!(
             "{} = {value}",
             SYMBOLS.iter().find(|(name, _)| *name == key).map_or(key, |(_, symbol)| symbol)
@@ -23,12 +24,14 @@ pub fn swept_params(curve: &Curve, all: &[Curve]) -> String {
     shown.collect::<Vec<_>>().join(", ")
 }
 
-/// One name for each curve, such as "ROS–MC (α = 10)".
+/// One name for each curve, such as "ROS–MC (α = 10)". As in the thesis, ROS′ is ROS that heeds earlier data.
 pub fn curve_labels(curves: &[Curve]) -> Vec<String> {
     let label = |curve: &Curve| {
-        let (pair, swept) =
-            (format!("{}–{}", curve.collector, curve.estimator).to_uppercase(), swept_params(curve, curves));
-        if swept.is_empty() { pair } else { format!("{pair} ({swept})") }
+        let prime = if curve.params.contains(HEEDS_EARLIER) { "′" } else { "" };
+        let scored = if curve.is_diagnostic { String::new() } else { format!("–{}", curve.estimator) };
+        let (name, swept) =
+            (format!("{}{prime}{scored}", curve.collector).to_uppercase(), swept_params(curve, curves));
+        if swept.is_empty() { name } else { format!("{name} ({swept})") }
     };
     curves.iter().map(label).collect()
 }

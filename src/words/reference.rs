@@ -38,13 +38,12 @@ pub fn reference(registry: &Registry) -> String {
         ));
     }
 
-    lines.extend(["", "| Estimator | Method |", "|---|---|"].map(String::from));
-    lines.extend(
-        registry
-            .estimators
-            .iter()
-            .map(|entry| format!("| `{}` | {}. {} |", entry.name, entry.title, entry.help)),
-    );
+    for (kind, entries) in [("Estimator", &registry.estimators), ("Diagnostic", &registry.diagnostics)] {
+        lines.extend([String::new(), format!("| {kind} | What it is |"), "|---|---|".into()]);
+        lines.extend(
+            entries.iter().map(|entry| format!("| `{}` | {}. {} |", entry.name, entry.title, entry.help)),
+        );
+    }
 
     lines.extend(["", "| Key | Meaning | Takes | Default |", "|---|---|---|---|"].map(String::from));
     let of_domains = registry.domains.iter().flat_map(|entry| entry.settings);

@@ -21,8 +21,13 @@ pub fn introduction(experiment: &Experiment) -> String {
         Schedule::Steps(steps) => counted(last(steps), "step"),
         Schedule::Episodes(episodes) => counted(last(episodes), "episode"),
     };
+    let earlier = if experiment.earlier > 0 {
+        format!(" after {}", counted(experiment.earlier, "off-policy episode"))
+    } else {
+        String::new()
+    };
     format!(
-        "{ways} to find one {} policy’s value. A trial gives each {data}, and the error is taken over {}.",
+        "{ways} to find one {} policy’s value. A trial gives each {data}{earlier}, and the error is taken over {}.",
         experiment.domain.title,
         counted(experiment.trials.into(), "trial")
     )
@@ -90,8 +95,8 @@ pub fn verdict(summary: &Summary) -> Option<String> {
     let (outline, checkpoint) = (summary.outline(), furthest_checkpoint(summary)?);
     summary.truth()?;
     let labels = curve_labels(&outline.curves);
-    let points: Vec<_> =
-        labels.iter().enumerate().map(|(curve, label)| (label, summary.point(curve, checkpoint))).collect();
+    let scored = labels.iter().enumerate().filter(|(curve, _)| !outline.curves[*curve].is_diagnostic);
+    let points: Vec<_> = scored.map(|(curve, label)| (label, summary.point(curve, checkpoint))).collect();
     let complete = points.iter().filter(|(_, point)| point.missing.is_empty());
     let mut ranked: Vec<_> = complete.filter_map(|(label, point)| Some((*label, point.accuracy?))).collect();
     ranked.sort_by(|(_, left), (_, right)| left.mse.total_cmp(&right.mse));

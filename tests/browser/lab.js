@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
+import { parse } from "csv-parse/sync";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
 import { executablePath } from "./chromium.js";
@@ -67,4 +68,12 @@ export function commandLine(...args) {
     throw new Error(`rollout-lab ${args.join(" ")}: ${done.error ?? done.stderr}`);
   }
   return done;
+}
+
+/**
+ * @param {string} text
+ * @returns {Record<string, string>[]}
+ */
+export function parseCsv(text) {
+  return parse(text, { columns: true });
 }

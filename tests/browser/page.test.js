@@ -26,7 +26,7 @@ test("a first visit races four collectors on CartPole, from one origin, in under
   const page = await lab.tab();
   const bodies = new Map();
   page.context().on("response", (response) => {
-    if (!bodies.has(response.url())) bodies.set(response.url(), fetch(response.url()));
+    if (!bodies.has(response.url())) bodies.set(response.url(), response.status());
   });
   await page.goto(lab.base);
   assert.equal(await settled(page), "done");
@@ -38,10 +38,10 @@ test("a first visit races four collectors on CartPole, from one origin, in under
   assert.equal(query(page).get("env"), "cartpole");
 
   let bytes = 0;
-  for (const [url, response] of bodies) {
+  for (const [url, status] of bodies) {
     assert.ok(url.startsWith(lab.base), url);
-    assert.ok((await response).ok, url);
-    bytes += gzipSync(await (await response).arrayBuffer()).length;
+    assert.equal(status, 200, url);
+    bytes += gzipSync(await (await fetch(url)).arrayBuffer()).length;
   }
   assert.ok([...bodies.keys()].some((url) => url.endsWith(".wasm")));
   assert.ok(bytes < 600_000, `${bytes} bytes`);
@@ -99,7 +99,7 @@ test("a copied link with a new seed gives the page's digits on the command line"
 test("Stop ends the workers, and Run goes on to the same digits", async (context) => {
   const link = "collectors=ros&budget=4096&trials=12";
   const page = await open(context, `${link}#workers=2`);
-  await page.getByText("So far").waitFor();
+  await page.getByTestId("verdict").getByText("So far").waitFor();
   const ended = page.workers().map((worker) => worker.waitForEvent("close"));
   await page.getByTestId("stop").click();
   assert.equal(await settled(page), "idle");

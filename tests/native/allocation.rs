@@ -5,7 +5,7 @@ use crate::support::plan;
 #[test]
 fn a_step_allocates_nothing() {
     for domain in Registry::default().domains {
-        let plan = plan(&format!("env={}", domain.name));
+        let plan = plan(&format!("env={}&estimators=mc,ois,wis,pdis&diagnostics=gradient", domain.name));
         for arm in &plan.experiment.arms {
             let mut run = Run::new(&plan, arm, 0);
             // BPG copies the policy at its first update, and ROA sizes its list of scores at its first correction.

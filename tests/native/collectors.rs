@@ -126,3 +126,19 @@ fn a_copy_of_a_run_goes_on_as_the_run_does() {
         assert_eq!(run.outcomes(), copy.outcomes());
     }
 }
+
+#[test]
+fn everything_in_the_registry_conforms() {
+    rollout_lab::conformance::check(&Registry::default());
+}
+
+#[test]
+fn a_growing_step_size_is_multiplied_by_the_episodes_number() {
+    // In episode 2, α = 1·2¹, which tilts as a fixed α of 2 does.
+    let second = |link: &str| {
+        let plan = plan(&format!("{TWO_ARMS}&collectors=ros&{link}"));
+        let mut replay = Replay::new(&plan, &plan.experiment.arms[0], 0);
+        replay.step().and_then(|_| replay.step()).unwrap().explanation
+    };
+    assert_eq!(second("ros.alpha=1&ros.growth=1"), second("ros.alpha=2"));
+}

@@ -14,8 +14,8 @@ fn problems(link: &str) -> Vec<(String, String)> {
 fn the_full_link_spells_out_every_setting_in_use() {
     assert_eq!(
         experiment("").link.to_string(),
-        "env=cartpole&policy=early&gamma=0.99&horizon=200&curves=os:mc,bpg:ois,ros:mc,roa:mc&bpg.lr=5e-5&bpg.batch=10\
-         &ros.alpha=10&roa.epsilon=0.05&budget=256&trials=150&seed=0&v=1"
+        "env=cartpole&policy=early&gamma=0.99&horizon=200&earlier=0&curves=os:mc,bpg:ois,ros:mc,roa:mc&bpg.lr=5e-5&bpg.batch=10\
+         &ros.alpha=10&ros.growth=0&roa.epsilon=0.05&budget=256&trials=150&seed=0&v=1"
     );
 }
 
@@ -62,6 +62,7 @@ fn a_wrong_link_says_what_is_allowed() {
         ("curves=os:mc&collectors=os", "curves", "in place of"),
         ("gridworld.slip=0.1", "gridworld.slip", "belongs to env=gridworld"),
         ("env=bandit&bandit.means=1,2", "bandit.stds", "lists 2 arms"),
+        ("earlier=5&curves=os:mc", "curves", "the earlier data holds episodes of another policy"),
         ("truth_se=1", "truth_se", "does not give"),
         ("v=2", "v", "from 1 to 1"),
         ("bpg.lr=1,2,3,4,5,6,7,8&bpg.batch=1,2,3,4,5,6,7,8", "curves", "more than 64"),
@@ -82,6 +83,15 @@ fn too_many_steps_are_refused_by_name() {
 }
 
 #[test]
+fn only_estimators_that_read_the_data_are_held_to_the_limit_on_memory() {
+    let planned = |estimator| {
+        Plan::bundled(experiment(&format!("budget=1000000&collectors=os&estimators={estimator}")))
+    };
+    assert!(planned("mc,ois,wis,pdis,pdwis").is_ok());
+    assert!(planned("wris").err().unwrap().to_string().contains("the limit is 1 GiB"));
+}
+
+#[test]
 fn an_invalid_pair_is_left_out_with_its_reason() {
     let experiment = experiment("collectors=os,bpg&estimators=mc,ois&ros.alpha=3");
     assert_eq!(experiment.arms.iter().map(|arm| arm.estimators.len()).collect::<Vec<_>>(), [2, 1]);
@@ -94,6 +104,8 @@ fn an_edit_drops_what_it_outdates() {
     let (registry, link) = (Registry::default(), experiment("truth=30&truth_se=1&ros.alpha=3&seed=7").link);
     assert_eq!(link.edited("gamma", "0.9", &registry).get("truth"), None);
     assert_eq!(link.edited("trials", "9", &registry).get("truth"), Some("30"));
+    let with_earlier = experiment(&link.edited("earlier", "9", &registry).to_string());
+    assert_eq!(with_earlier.link.get("curves"), Some("os:fqe,bpg:fqe,ros:fqe,roa:fqe"));
     let moved = experiment(&link.edited("env", "mountaincar", &registry).to_string()).link;
     assert_eq!((moved.get("ros.alpha"), moved.get("seed")), (Some("0.1"), Some("7")));
 }

@@ -6,6 +6,8 @@ mod charts;
 mod collectors;
 mod command_line;
 mod domains;
+mod estimators;
+mod exports;
 mod gradients;
 mod links;
 mod policy_files;

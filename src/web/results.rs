@@ -1,71 +1,28 @@
-//! The summary, as charts and as a table.
+//! The summary as a table.
 
 use yew::prelude::*;
 
 use super::Shared;
-use super::plot::Plot;
+use super::downloads::Downloads;
 use crate::chart::{self, Theme};
-use crate::experiment::{Point, Registry, Summary};
+use crate::experiment::{Plan, Point, Registry, Summary};
 use crate::words::{self, grouped, significant};
 
 #[derive(PartialEq, Properties)]
-pub struct ChartsProps {
+pub struct Props {
     pub registry: Shared<Registry>,
-    pub summary: Option<Shared<Summary>>,
-    pub theme: Theme,
-}
-
-#[component]
-pub fn Charts(ChartsProps { registry, summary, theme }: &ChartsProps) -> Html {
-    let wants_relative = use_state(|| true);
-    let near_zero = summary.as_ref().is_some_and(|summary| {
-        summary.truth().is_some_and(|truth| summary.outline().is_near_zero(truth.value))
-    });
-    let relative = *wants_relative && !near_zero;
-    let why = if near_zero {
-        "The true value is too near zero to divide by"
-    } else {
-        "Divide by the squared true value"
-    };
-    let errors = summary.as_ref().map(|summary| chart::error_figure(summary, registry, relative));
-    let estimates = summary.as_ref().map(|summary| chart::estimate_figure(summary, registry));
-    html! {
-        <div class="charts">
-            <figure class="card">
-                <figcaption>
-                    <h2>{"Error"}</h2>
-                    <small>{"mean squared, with 95% bands"}</small>
-                    <label title={why}>
-                        <input type="checkbox" checked={relative} disabled={near_zero} onchange={move |_| wants_relative.set(!relative)} />
-                        {"Relative"}
-                    </label>
-                </figcaption>
-                <Plot id="chart-mse" figure={errors} theme={*theme}
-                    description="Mean squared error against the amount of data. The results table has its last values." />
-            </figure>
-            <figure class="card">
-                <figcaption><h2>{"Estimate"}</h2><small>{"mean of the trials, ± one standard deviation"}</small></figcaption>
-                <Plot id="chart-estimate" figure={estimates} theme={*theme}
-                    description="The mean estimate against the amount of data, with the true value." />
-            </figure>
-        </div>
-    }
-}
-
-#[derive(PartialEq, Properties)]
-pub struct ResultsProps {
-    pub registry: Shared<Registry>,
+    pub plan: Shared<Plan>,
     pub summary: Shared<Summary>,
     pub theme: Theme,
 }
 
 #[component]
-pub fn Results(ResultsProps { registry, summary, theme }: &ResultsProps) -> Html {
+pub fn Results(Props { registry, plan, summary, theme }: &Props) -> Html {
     let outline = summary.outline();
     let checkpoint = words::furthest_checkpoint(summary).unwrap_or(outline.checkpoints.len() - 1);
     let named =
         words::curve_labels(&outline.curves).into_iter().zip(chart::styles(&outline.curves, registry));
-    let rows = named.zip(&outline.curves).enumerate().map(|(index, ((label, style), curve))| {
+    let rows = named.zip(&outline.curves).enumerate().filter(|(_, (_, curve))| !curve.is_diagnostic).map(|(index, ((label, style), curve))| {
         let collector = registry.collector(&curve.collector).map_or("", |entry| entry.title);
         let estimator = registry.estimator(&curve.estimator).map_or("", |entry| entry.title);
         let point = summary.point(index, checkpoint);
@@ -99,13 +56,14 @@ pub fn Results(ResultsProps { registry, summary, theme }: &ResultsProps) -> Html
                     </span>
                 }
             </footer>
+            <Downloads plan={plan.clone()} summary={summary.clone()} />
         </section>
     }
 }
 
 const COLUMNS: [(&str, &str); 8] = [
     ("Method", "A collector and an estimator"),
-    ("Gain over OS (95%)", "The MSE of OS–MC divided by this method's"),
+    ("Gain over OS (95%)", "The MSE of OS–MC, or else of OS with this estimator, divided by this method's"),
     ("MSE", "The mean squared error, in reward units: bias² + variance"),
     ("Bias", "The mean estimate less the true value"),
     ("Variance", "Of the estimates, over trials"),

@@ -1,0 +1,32 @@
+//! `rollout-lab collect`.
+
+use std::io;
+
+use super::Failure;
+use super::input::Subject;
+use crate::experiment::Registry;
+use crate::experiment::settings::MAX_TRIALS;
+use crate::io::log::write_log;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    subject: Subject,
+    /// Which trial, counting from 0
+    #[arg(long, value_name = "K", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..MAX_TRIALS as i64))]
+    trial: u32,
+}
+
+pub fn collect(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
+    let plan = arguments.subject.plan(registry)?;
+    let [arm] = &plan.experiment.arms[..] else {
+        let count = plan.experiment.arms.len();
+        return Err(Failure::input(format!(
+            "a log holds one collector's data, and this link has {count} collectors or swept settings. Name one, as in collectors=ros"
+        )));
+    };
+    if write_log(&plan, arm, arguments.trial, io::stdout().lock())? {
+        eprintln!("note: the collector diverged, and the log ends at its last step.");
+    }
+    Ok(())
+}

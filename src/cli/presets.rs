@@ -1,0 +1,19 @@
+//! `rollout-lab presets`.
+
+use std::io;
+
+use super::Failure;
+use crate::experiment::{Experiment, Registry};
+use crate::gallery::{self, Size};
+
+pub fn presets(registry: &Registry) -> Result<(), Failure> {
+    let mut table = csv::Writer::from_writer(io::stdout());
+    table.write_record(["name", "size", "link"])?;
+    for (_, panel) in gallery::panels() {
+        for size in [Size::Quick, Size::Full] {
+            let link = Experiment::parse(&panel.link(size), registry).map_err(Failure::input)?.link;
+            table.write_record([panel.name, size.name(), &format!("?{link}#{}", panel.fragment())])?;
+        }
+    }
+    Ok(table.flush()?)
+}

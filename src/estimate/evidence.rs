@@ -1,0 +1,53 @@
+//! One collector's data at one checkpoint, with the fits that its estimators share.
+
+use std::cell::OnceCell;
+
+use super::{Context, Dataset, Estimator, Missing, Outcome, counts, empirical};
+use crate::policy::Policy;
+
+/// What an estimator reads. Each fit is made when first asked for, and dropped with this.
+pub struct Evidence<'a> {
+    /// The policy, the discount and the horizon.
+    pub context: &'a Context,
+    /// The steps so far. Empty unless some estimator's entry says that it reads them.
+    pub dataset: &'a Dataset,
+    log_weights: OnceCell<Result<Vec<f64>, Missing>>,
+    counted_value: OnceCell<Option<f64>>,
+}
+
+impl<'a> Evidence<'a> {
+    /// Evidence with no fit made yet.
+    pub fn new(context: &'a Context, dataset: &'a Dataset) -> Self {
+        Self { context, dataset, log_weights: OnceCell::new(), counted_value: OnceCell::new() }
+    }
+
+    /// Σₜ log π(aₜ|sₜ)/π_D(aₜ|sₜ) for each finished episode, where π_D is the policy most likely to have made them.
+    pub fn empirical_log_weights(&self) -> Result<&[f64], Missing> {
+        let fitted =
+            self.log_weights.get_or_init(|| empirical::log_weights(&self.context.policy, self.dataset));
+        fitted.as_deref().map_err(|missing| *missing)
+    }
+
+    /// π's value in the model that counts give, if π is tabular.
+    pub fn counted_value(&self) -> Option<f64> {
+        *self.counted_value.get_or_init(|| {
+            let Policy::Tabular(rows) = &*self.context.policy else { return None };
+            let chance = |state: usize, action: usize| rows[state].probabilities()[action];
+            Some(counts::table(self.dataset, rows.len()).value(
+                chance,
+                self.context.gamma,
+                self.context.horizon,
+            ))
+        })
+    }
+}
+
+/// An estimator that is a function of the evidence.
+#[derive(Clone, Copy)]
+pub struct Reader(pub fn(&Evidence) -> Outcome);
+
+impl Estimator for Reader {
+    fn estimate(&self, evidence: &Evidence) -> Outcome {
+        self.0(evidence)
+    }
+}

@@ -1,0 +1,134 @@
+//! The results as CSV, and any trial's episodes as a log.
+
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use super::pool::Helper;
+use super::protocol::{Reply, Request, Source};
+use super::{Shared, export};
+use crate::experiment::{Curve, Plan, Summary};
+use crate::io::log::log_bytes;
+use crate::io::results::write_summary;
+use crate::policy::MAX_FILE_BYTES;
+use crate::words;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub plan: Shared<Plan>,
+    pub summary: Shared<Summary>,
+}
+
+pub enum Message {
+    SaveTable,
+    MakeLog,
+    /// A worker's answer, for the file of this name.
+    Made(String, Reply),
+}
+
+#[derive(Default)]
+pub struct Downloads {
+    arm: NodeRef,
+    trial: NodeRef,
+    /// The worker that is writing a log.
+    writer: Option<Helper>,
+    note: String,
+}
+
+impl Downloads {
+    fn make_log(&self, context: &Context<Self>) -> Result<Helper, String> {
+        let plan = &context.props().plan;
+        let arm =
+            self.arm.cast::<HtmlSelectElement>().map_or(0, |select| select.selected_index().max(0) as usize);
+        let typed =
+            self.trial.cast::<HtmlInputElement>().and_then(|input| input.value().trim().parse::<u32>().ok());
+        let trial = typed
+            .filter(|&trial| trial < plan.outline.trials)
+            .ok_or(format!("The trials are 0 to {}.", plan.outline.trials - 1))?;
+        if log_bytes(plan) > MAX_FILE_BYTES as f64 {
+            return Err(format!(
+                "This log could pass the limit of {} MiB. Use “rollout-lab collect”.",
+                MAX_FILE_BYTES >> 20
+            ));
+        }
+        let name = format!(
+            "{}-{}-trial-{trial}.csv",
+            plan.experiment.domain.name, plan.experiment.arms[arm].collector.name
+        );
+        let writer = Helper::spawn(context.link().callback(move |reply| Message::Made(name.clone(), reply)))?;
+        let source =
+            Source { link: plan.experiment.link.to_string(), policy: Some(plan.policy.to_json(None)) };
+        writer.send(&Request::Join(source, plan.outline.clone()));
+        writer.send(&Request::Log { arm, trial });
+        Ok(writer)
+    }
+}
+
+impl Component for Downloads {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(_: &Context<Self>) -> Self {
+        Self::default()
+    }
+
+    fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
+        let is_another_run = context.props().plan != old.plan;
+        if is_another_run {
+            (self.writer, self.note) = (None, String::new());
+        }
+        is_another_run
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        self.note.clear();
+        match message {
+            Message::SaveTable => {
+                let mut csv = Vec::new();
+                write_summary(&context.props().summary, &mut csv).expect("writing to memory cannot fail");
+                export::save(&format!("{}-results.csv", context.props().plan.experiment.domain.name), &csv);
+            }
+            Message::MakeLog => {
+                self.writer = self.make_log(context).map_err(|message| self.note = message).ok()
+            }
+            Message::Made(name, reply) => {
+                self.writer = None;
+                match reply {
+                    Reply::Log { csv, diverged } => {
+                        export::save(&name, &csv);
+                        self.note.extend(
+                            diverged.then_some("The collector diverged, and the log ends at its last step."),
+                        );
+                    }
+                    Reply::Failed(message) => self.note = message,
+                    _ => {}
+                }
+            }
+        }
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let arms = context.props().plan.experiment.arms.iter().map(|arm| Curve {
+            collector: arm.collector.name.into(),
+            params: arm.params.join("&"),
+            estimator: String::new(),
+            is_diagnostic: true,
+        });
+        let names = words::curve_labels(&arms.collect::<Vec<_>>());
+        html! {
+            <div class="downloads">
+                <button data-testid="save-results" onclick={context.link().callback(|_| Message::SaveTable)}>{"Results as CSV"}</button>
+                <span>
+                    {"Episodes of "}
+                    <select ref={&self.arm} aria-label="Collector of the log">{for names.iter().map(|name| html! { <option>{name}</option> })}</select>
+                    {" in trial "}
+                    <input ref={&self.trial} type="text" inputmode="numeric" aria-label="Trial of the log" value="0" />
+                    <button data-testid="save-log" disabled={self.writer.is_some()} onclick={context.link().callback(|_| Message::MakeLog)}>
+                        {if self.writer.is_some() { "Writing…" } else { "Log as CSV" }}
+                    </button>
+                </span>
+                <small role="status">{&self.note}</small>
+            </div>
+        }
+    }
+}
