@@ -1,4 +1,4 @@
-// Times each collector on each domain, on one thread and in one worker. Prints a Markdown table.
+// Times each collector and each estimator on each domain, on one thread and in one worker, as Markdown tables.
 // A time runs from launch or navigation to the result, so it includes start-up and the pilot.
 
 import { parseArgs } from "node:util";
@@ -9,9 +9,12 @@ const { values } = parseArgs({
     envs: { type: "string", default: "bandit,gridworld,cartpole,mountaincar,cartpole-continuous" },
     steps: { type: "string", default: "50000" },
     trials: { type: "string", default: "100" },
+    "collectors-only": { type: "boolean", default: false },
   },
 });
 const COLLECTORS = ["os", "bpg", "ros", "roa"];
+const ESTIMATORS = ["mc", "ois", "wis", "pdis", "pdwis", "ris", "wris", "fqe", "mb"];
+const DOUBLING = [100, 200, 400, 800, 1600, 3200, 6400, 12800];
 const MIX = ["os", "ros", "roa"];
 const lab = await startLab();
 
@@ -57,6 +60,24 @@ for (const env of values.envs.split(",")) {
     }
     const mix = MIX.reduce((sum, name) => sum + times[name], 0) / MIX.length;
     printRow([env, place, ...[...Object.values(times), mix].map((time) => (millions / time).toPrecision(3))]);
+  }
+}
+
+console.log();
+printRow(["Microseconds a step", "Where", ...ESTIMATORS.map((name) => name.toUpperCase())]);
+printRow(Array(ESTIMATORS.length + 2).fill("---"));
+for (const env of values.envs.split(",").filter(() => !values["collectors-only"])) {
+  for (const place of Object.keys(PLACES)) {
+    const cells = [];
+    for (const name of ESTIMATORS) {
+      const fitsNetwork = ["fqe", "mb"].includes(name) && !["bandit", "gridworld"].includes(env);
+      const trials = fitsNetwork ? 2 : 100;
+      const link = `env=${env}&curves=os:${name}&steps=${DOUBLING}&trials=${trials}`;
+      cells.push(
+        ((1e6 * (await seconds(place, link))) / (trials * DOUBLING[DOUBLING.length - 1])).toPrecision(3),
+      );
+    }
+    printRow([env, place, ...cells]);
   }
 }
 await lab.close();

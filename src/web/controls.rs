@@ -1,9 +1,10 @@
 //! The settings, each made from its declaration.
 
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Shared;
+use super::menu::Menu;
 use crate::chart::Theme;
 use crate::collect::CollectorEntry;
 use crate::env::Space;
@@ -12,7 +13,7 @@ use crate::experiment::settings::{
     BUDGET, COLLECTORS, CURVES, DIAGNOSTICS, EARLIER, ENV, EPISODES, ESTIMATORS, SEED, STEPS, TRIALS, TRUTH,
     TRUTH_SE, VERSION,
 };
-use crate::experiment::{Choice, Experiment, Field, Problem, Registry};
+use crate::experiment::{Experiment, Field, Problem, Registry};
 use crate::setting::{Kind, Setting, Shape};
 
 const OF_METHODS: [Setting; 4] = [CURVES, COLLECTORS, ESTIMATORS, DIAGNOSTICS];
@@ -109,40 +110,14 @@ fn fields(props: &Props, wanted: impl Fn(&Setting) -> bool) -> Html {
 pub fn input(field: &Field, wrong: bool, on_edit: &Callback<(&'static str, String)>) -> Html {
     let Setting { key, label, kind, shape, .. } = field.setting;
     if kind == Kind::Name && shape == Shape::One {
-        let onchange = on_edit
-            .reform(move |event: Event| (key, event.target_unchecked_into::<HtmlSelectElement>().value()));
-        let known = field.choices.iter().any(|choice| choice.name == field.text);
-        let menu = (field.text.clone(), field.choices.clone());
-        return html! { <Menu name={key} {label} {menu} {known} {onchange} /> };
+        let on_choose = on_edit.reform(move |name| (key, name));
+        return html! { <Menu name={key} {label} chosen={field.text.clone()} choices={field.choices.clone()} {on_choose} /> };
     }
     let onchange =
         on_edit.reform(move |event: Event| (key, event.target_unchecked_into::<HtmlInputElement>().value()));
     html! {
         <input type="text" name={key} value={field.text.clone()} aria-invalid={wrong.to_string()} {onchange}
             autocomplete="off" autocapitalize="off" spellcheck="false" />
-    }
-}
-
-#[derive(PartialEq, Properties)]
-struct MenuProps {
-    name: &'static str,
-    label: &'static str,
-    menu: (String, Vec<Choice>),
-    known: bool,
-    onchange: Callback<Event>,
-}
-
-#[component]
-fn Menu(props: &MenuProps) -> Html {
-    let node = use_node_ref();
-    // A menu that has been used ignores `selected`. `autocomplete` keeps Back from restoring a stale choice.
-    use_effect_with((props.menu.clone(), node.clone()), |((chosen, _), node)| {
-        node.cast::<HtmlSelectElement>().inspect(|select| select.set_value(chosen));
-    });
-    html! {
-        <select ref={node} autocomplete="off" name={props.name} aria-label={props.label} aria-invalid={(!props.known).to_string()} onchange={&props.onchange}>
-            {for props.menu.1.iter().map(|choice| html! { <option value={choice.name}>{choice.title}</option> })}
-        </select>
     }
 }
 

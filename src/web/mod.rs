@@ -15,6 +15,7 @@ mod controls;
 mod downloads;
 mod export;
 mod gallery;
+mod menu;
 mod picture;
 mod plot;
 mod pool;
