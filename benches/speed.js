@@ -2,7 +2,7 @@
 // A time runs from launch or navigation to the result, so it includes start-up and the pilot.
 
 import { parseArgs } from "node:util";
-import { commandLine, settled, startLab } from "../tests/browser/lab.js";
+import { commandLine, startLab } from "../tests/browser/lab.js";
 
 const { values } = parseArgs({
   options: {
@@ -24,10 +24,15 @@ const PLACES = {
   async Chromium(link) {
     const page = await lab.tab({ reducedMotion: "reduce" });
     await page.goto(`${lab.base}?${link}#workers=1`);
-    if ((await settled(page)) === "idle") {
-      await page.getByTestId("run").click();
-    }
-    await page.getByTestId("fingerprint").waitFor({ timeout: 0 });
+    // Playwright's own waiting polls hard enough to slow the worker down.
+    const finish = () => {
+      const lab = /** @type {HTMLElement | null} */ (document.querySelector('[data-testid="lab"]'));
+      if (lab?.dataset.state === "idle") {
+        /** @type {HTMLElement} */ (lab.querySelector('[data-testid="run"]')).click();
+      }
+      return lab?.dataset.state === "done";
+    };
+    await page.waitForFunction(finish, null, { polling: 50, timeout: 0 });
     await page.close();
   },
 };

@@ -20,8 +20,9 @@ use crate::experiment::settings::{BUDGET, SEED, TRIALS};
 use crate::experiment::{Field, Problem, Query, Reading, Registry};
 use crate::words;
 
-/// Results are redrawn this often at most, which leaves the cores to the workers.
-const REDRAW_MILLISECONDS: u32 = 120;
+/// Results settle as trials arrive, so the pause between redraws is this share of the run's age, within these
+/// bounds in seconds. That leaves the cores to the workers.
+const REDRAW_PAUSE: (f64, f64, f64) = (0.1, 0.12, 1.0);
 /// The length that a preview aims at.
 const PREVIEW_SECONDS: f64 = 10.0;
 
@@ -50,6 +51,7 @@ pub struct App {
     problems: Shared<Vec<Problem>>,
     runner: Option<Runner>,
     run_number: u32,
+    opened_at: f64,
     theme: Theme,
     redraw: Option<Timeout>,
     _listeners: Vec<EventListener>,
@@ -76,6 +78,7 @@ impl Component for App {
             problems: Shared::new(Vec::new()),
             runner: None,
             run_number: 0,
+            opened_at: 0.0,
             theme: browser::preferred_theme(),
             redraw: None,
             _listeners: listeners,
@@ -175,7 +178,7 @@ impl App {
         let Reading { fields, experiment } = Reading::new(&address.link, &context.props().registry);
         experiment.iter().for_each(|experiment| address.link.clone_from(&experiment.link));
         address.show(new_entry && address != self.address);
-        self.run_number += 1;
+        (self.run_number, self.opened_at, self.redraw) = (self.run_number + 1, browser::now(), None);
         let number = self.run_number;
         let on_event = context.link().callback(move |event| Message::Event(number, event));
         self.problems =
@@ -194,8 +197,10 @@ impl App {
         let before = runner.phase.clone();
         runner.handle(event);
         let scope = context.link().clone();
+        let pause =
+            (REDRAW_PAUSE.0 * (browser::now() - self.opened_at)).clamp(REDRAW_PAUSE.1, REDRAW_PAUSE.2);
         self.redraw.get_or_insert_with(|| {
-            Timeout::new(REDRAW_MILLISECONDS, move || scope.send_message(Message::Redraw))
+            Timeout::new((1000.0 * pause) as u32, move || scope.send_message(Message::Redraw))
         });
         runner.phase != before
     }
