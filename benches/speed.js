@@ -1,5 +1,5 @@
 // Times each collector and each estimator on each domain, on one thread and in one worker, as Markdown tables.
-// A time runs from launch or navigation to the result, so it includes start-up and the pilot.
+// A time is the best of a few, each from launch or navigation to the result, with start-up and the pilot.
 
 import { parseArgs } from "node:util";
 import { commandLine, startLab } from "../tests/browser/lab.js";
@@ -9,6 +9,7 @@ const { values } = parseArgs({
     envs: { type: "string", default: "bandit,gridworld,cartpole,mountaincar,cartpole-continuous" },
     steps: { type: "string", default: "50000" },
     trials: { type: "string", default: "100" },
+    rounds: { type: "string", default: "3" },
     "collectors-only": { type: "boolean", default: false },
   },
 });
@@ -42,9 +43,13 @@ const PLACES = {
  * @param {string} link
  */
 async function seconds(place, link) {
-  const started = performance.now();
-  await PLACES[place](link);
-  return (performance.now() - started) / 1000;
+  let best = Number.POSITIVE_INFINITY;
+  for (let round = 0; round < Number(values.rounds); round++) {
+    const started = performance.now();
+    await PLACES[place](link);
+    best = Math.min(best, (performance.now() - started) / 1000);
+  }
+  return best;
 }
 
 /** @param {string[]} cells */
