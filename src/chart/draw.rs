@@ -99,7 +99,9 @@ fn draw_zones<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, them
 fn draw_axes<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, theme: &Theme) {
     let &Layout { figure, left, right, top, bottom, .. } = layout;
     let (grid, text) = (theme.grey(0.11), theme.grey(0.72));
-    for (x, label) in figure.x.ticks(((right - left) / 50.0).max(2.0) as usize) {
+    let has_bars = figure.series.iter().any(|series| series.form == Form::Bars);
+    let most = if has_bars { figure.x.range[1] - figure.x.range[0] + 1.0 } else { f64::MAX };
+    for (x, label) in figure.x.ticks(((right - left) / 50.0).clamp(2.0, most) as usize) {
         painter.line([(layout.column(x), top), (layout.column(x), bottom)], grid, 1.0);
         painter.text(&label, (layout.column(x), bottom + 12.0), HPos::Center, TEXT, text);
     }

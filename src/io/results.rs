@@ -121,7 +121,7 @@ pub fn read_rows(text: impl Read) -> Result<Vec<Row>, String> {
         "truth",
         "truth_se",
     ];
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text);
+    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(text);
     let header: csv::StringRecord =
         reader.headers().map_err(|error| error.to_string())?.iter().map(str::to_lowercase).collect();
     if let Some(absent) = NEEDED.iter().find(|needed| header.iter().all(|name| name != **needed)) {
@@ -135,15 +135,29 @@ pub fn read_rows(text: impl Read) -> Result<Vec<Row>, String> {
         if record.iter().all(str::is_empty) {
             continue;
         }
-        let row: Row = record.deserialize(Some(&header)).map_err(|error| error.to_string())?;
+        let line = record.position().map_or(0, csv::Position::line);
+        if record.len() != header.len() {
+            return Err(format!(
+                "line {line} has {} cells, and the header has {}",
+                record.len(),
+                header.len()
+            ));
+        }
+        let row: Row = record.deserialize(Some(&header)).map_err(|error| {
+            let column =
+                if let csv::ErrorKind::Deserialize { err, .. } = error.kind() { err.field() } else { None };
+            column.map_or(error.to_string(), |column| {
+                format!(
+                    "line {line}: {} is {:?}, which is not a valid number there",
+                    &header[column as usize], &record[column as usize]
+                )
+            })
+        })?;
         let sizes = [row.variance, row.mse, row.mse_se, row.truth_se].map(|size| size.map(f64::sqrt));
         if row.checkpoint == 0
             || !sizes.into_iter().chain([row.mean, row.truth]).flatten().all(f64::is_finite)
         {
-            return Err(format!(
-                "line {} holds a number that no run gives",
-                record.position().map_or(0, csv::Position::line)
-            ));
+            return Err(format!("line {line} holds a number that no run gives"));
         }
         rows.push(row);
     }
