@@ -51,7 +51,7 @@ pub struct Setting {
     pub shape: Shape,
     /// Its default as a link would spell it, or nothing.
     pub default: &'static str,
-    /// Domains with another default.
+    /// Domains with another default. `domain/policy` names one policy, and goes before its domain.
     pub by_domain: &'static [(&'static str, &'static str)],
     /// When it has an effect.
     pub applies: Applies,
@@ -97,9 +97,10 @@ impl Setting {
         Self { applies, ..self }
     }
 
-    /// Its default on a domain.
-    pub fn default_on(&self, domain: &str) -> &'static str {
-        self.by_domain.iter().find(|(name, _)| *name == domain).map_or(self.default, |(_, default)| default)
+    /// Its default for a domain and a policy.
+    pub fn default_on(&self, domain: &str, policy: &str) -> &'static str {
+        let applies = |scope: &str| scope == domain || scope.split_once('/') == Some((domain, policy));
+        self.by_domain.iter().find(|(scope, _)| applies(scope)).map_or(self.default, |(_, default)| default)
     }
 }
 

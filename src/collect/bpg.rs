@@ -16,7 +16,7 @@ const LEARNING_RATE: Setting = Setting::new(
 )
 .sweep()
 .default("1e-6")
-.by_domain(&[("bandit", "0.01"), ("gridworld", "0.01"), ("cartpole", "5e-5")]);
+.by_domain(&[("bandit", "0.01"), ("gridworld", "0.01"), ("cartpole/later", "1e-6"), ("cartpole", "5e-5")]);
 const BATCH: Setting = Setting::new(
     "bpg.batch",
     "Batch",

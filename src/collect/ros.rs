@@ -18,7 +18,7 @@ const ALPHA: Setting = Setting::new(
 )
 .sweep()
 .default("0.1")
-.by_domain(&[("bandit", "1000"), ("gridworld", "1000"), ("cartpole", "10")]);
+.by_domain(&[("bandit", "1000"), ("gridworld", "1000"), ("cartpole/later", "1"), ("cartpole", "10")]);
 
 const GROWTH: Setting = Setting::new(
     "ros.growth",

@@ -5,6 +5,7 @@ use super::settings::{
     SEED, STEPS, TRIALS, TRUTH, TRUTH_SE,
 };
 use super::{Experiment, Query, Registry, Schedule};
+use crate::setting::Setting;
 
 /// A preview keeps this many trials, the fewest that give a gain, for as long as it can shorten them instead.
 const PREVIEW_TRIALS: f64 = 30.0;
@@ -48,6 +49,15 @@ impl Query {
                     && other != ESTIMATORS.key
                     && idle().all(|setting| setting.key != other)
             });
+        }
+        if key == POLICY.key {
+            let varies = |setting: &&Setting| {
+                setting.by_domain.iter().any(|(scope, _)| {
+                    scope.split_once('/').is_some_and(|(domain, _)| Some(domain) == self.get(ENV.key))
+                })
+            };
+            let by_policy = || registry.collectors.iter().flat_map(|entry| entry.settings).filter(varies);
+            edited.retain(|other| by_policy().all(|setting| setting.key != other));
         }
         if value.trim().is_empty() {
             edited.retain(|other| other != key && (key != TRUTH.key || other != TRUTH_SE.key));

@@ -112,7 +112,7 @@ fn read(reader: &mut Reader, registry: &Registry) -> Option<Experiment> {
     reader.domain = entry.map_or("", |entry| entry.name);
     let domain = entry.and_then(|entry| read_domain(reader, entry));
     let default_domain =
-        reader.fields[1..].iter().all(|field| field.text == field.setting.default_on(reader.domain));
+        reader.fields[1..].iter().all(|field| field.text == field.setting.default_on(reader.domain, ""));
     let policy = entry.and_then(|entry| read_policy(reader, entry, domain.as_deref()));
     let gamma = reader.number_or(&GAMMA, &entry.map_or(1.0, |entry| entry.gamma).to_string());
     let horizon = reader.number_or(&HORIZON, &entry.map_or(1, |entry| entry.horizon).to_string());
@@ -177,6 +177,7 @@ fn read_policy(
         return Some(PolicyChoice::Absent);
     }
     let name = reader.names(&POLICY, choices.first().map_or("", |choice| choice.name), &choices)?[0];
+    reader.policy = name;
     Some(fitting().find(|bundled| bundled.name == name).map_or(PolicyChoice::Uniform, PolicyChoice::Bundled))
 }
 

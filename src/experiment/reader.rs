@@ -49,8 +49,9 @@ pub struct Field {
 
 pub(super) struct Reader<'a> {
     query: &'a Query,
-    /// Chooses among defaults.
+    /// These two choose among defaults.
     pub domain: &'static str,
+    pub policy: &'static str,
     pub fields: Vec<Field>,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
@@ -58,7 +59,7 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(query: &'a Query) -> Self {
-        Self { query, domain: "", fields: Vec::new(), problems: Vec::new(), notes: Vec::new() }
+        Self { query, domain: "", policy: "", fields: Vec::new(), problems: Vec::new(), notes: Vec::new() }
     }
 
     pub fn given(&self, setting: &Setting) -> bool {
@@ -70,11 +71,11 @@ impl<'a> Reader<'a> {
     }
 
     pub fn numbers(&mut self, setting: &Setting) -> Option<Vec<Number>> {
-        self.items(setting, setting.default_on(self.domain), |item| number(item, setting.kind))
+        self.items(setting, setting.default_on(self.domain, self.policy), |item| number(item, setting.kind))
     }
 
     pub fn number(&mut self, setting: &Setting) -> Option<Number> {
-        self.number_or(setting, setting.default_on(self.domain))
+        self.number_or(setting, setting.default_on(self.domain, self.policy))
     }
 
     pub fn number_or(&mut self, setting: &Setting, default: &str) -> Option<Number> {

@@ -26,7 +26,7 @@ pub(super) const ENTRIES: &[Entry] = &[
                 "MountainCar",
                 "env=mountaincar&collectors=os,ros&ros.alpha=0.001,0.01,0.1,1",
                 "budget=64&trials=50",
-                "No α helps a Gaussian policy here. Try α = 1000 to see it diverge.",
+                "At this size no α clearly helps a Gaussian policy. Try α = 1000 to see it fail.",
             ),
             Panel::new(
                 "figure-5.1-growing",
@@ -112,7 +112,7 @@ pub(super) const ENTRIES: &[Entry] = &[
             Panel::new(
                 "figure-5.4-cartpole",
                 "CartPole",
-                "env=cartpole&policy=later&collectors=os,ros&diagnostics=gradient",
+                "env=cartpole&policy=later&ros.alpha=10&collectors=os,ros&diagnostics=gradient",
                 "budget=128&trials=40",
                 "As the gradient shrinks, a fixed α corrects less and less.",
             ),

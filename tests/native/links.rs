@@ -104,6 +104,8 @@ fn an_edit_drops_what_it_outdates() {
     let (registry, link) = (Registry::default(), experiment("truth=30&truth_se=1&ros.alpha=3&seed=7").link);
     assert_eq!(link.edited("gamma", "0.9", &registry).get("truth"), None);
     assert_eq!(link.edited("trials", "9", &registry).get("truth"), Some("30"));
+    let later = experiment(&link.edited("policy", "later", &registry).to_string()).link;
+    assert_eq!((later.get("ros.alpha"), later.get("bpg.lr")), (Some("1"), Some("1e-6")));
     let with_earlier = experiment(&link.edited("earlier", "9", &registry).to_string());
     assert_eq!(with_earlier.link.get("curves"), Some("os:fqe,bpg:fqe,ros:fqe,roa:fqe"));
     let moved = experiment(&link.edited("env", "mountaincar", &registry).to_string()).link;
