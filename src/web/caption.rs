@@ -10,7 +10,7 @@ use crate::experiment::{Query, Summary};
 use crate::gallery::{Entry, Extra, Panel, Size};
 use crate::words::{self, grouped, significant};
 
-pub const UNPUBLISHED: &str = "The thesis’s policies were never published. Ours are trained to about the same value, so expect its patterns, and not its digits.";
+pub const UNPUBLISHED: &str = "The thesis’s policies were never published. Ours are trained to about the same value, so the digits differ, and some findings do too.";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
