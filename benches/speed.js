@@ -13,8 +13,9 @@ const { values } = parseArgs({
     "collectors-only": { type: "boolean", default: false },
   },
 });
-const COLLECTORS = ["os", "bpg", "ros", "roa"];
-const ESTIMATORS = ["mc", "ois", "wis", "pdis", "pdwis", "ris", "wris", "fqe", "mb"];
+const COLLECTORS = ["os", "bpg", "ros", "roa", "balanced", "revar"];
+const TABULAR = ["bandit", "gridworld"];
+const ESTIMATORS = ["mc", "ois", "wis", "pdis", "pdwis", "ris", "wris", "fqe", "mb", "dr", "wdr", "cfdr"];
 const DOUBLING = [100, 200, 400, 800, 1600, 3200, 6400, 12800];
 const MIX = ["os", "ros", "roa"];
 const lab = await startLab();
@@ -63,13 +64,11 @@ for (const env of values.envs.split(",")) {
     /** @type {Record<string, number>} */
     const times = {};
     for (const name of COLLECTORS) {
-      times[name] = await seconds(
-        place,
-        `env=${env}&collectors=${name}&steps=${values.steps}&trials=${values.trials}`,
-      );
+      const link = `env=${env}&collectors=${name}&steps=${values.steps}&trials=${values.trials}`;
+times[name] = name === "revar" && !TABULAR.includes(env) ? Number.NaN : await seconds(place, link);
     }
     const mix = MIX.reduce((sum, name) => sum + times[name], 0) / MIX.length;
-    printRow([env, place, ...[...Object.values(times), mix].map((time) => (millions / time).toPrecision(3))]);
+    printRow([env, place, ...[...Object.values(times), mix].map((time) => time ? (millions / time).toPrecision(3) : "–")]);
   }
 }
 
@@ -80,7 +79,7 @@ for (const env of values.envs.split(",").filter(() => !values["collectors-only"]
   for (const place of Object.keys(PLACES)) {
     const cells = [];
     for (const name of ESTIMATORS) {
-      const fitsNetwork = ["fqe", "mb"].includes(name) && !["bandit", "gridworld"].includes(env);
+      const fitsNetwork = /fqe|mb|dr/.test(name) && !TABULAR.includes(env);
       const trials = fitsNetwork ? 2 : 100;
       const link = `env=${env}&curves=os:${name}&steps=${DOUBLING}&trials=${trials}`;
       cells.push(

@@ -22,6 +22,14 @@ pub fn check(registry: &Registry) {
     let diagnostics: Vec<_> = registry.diagnostics.iter().map(|entry| entry.name).collect();
     for domain in &registry.domains {
         for collector in &registry.collectors {
+            if collector.needs_table
+                && !plan(&format!("env={}&collectors=os&episodes=1", domain.name), registry)
+                    .policy
+                    .spaces()
+                    .is_tabular()
+            {
+                continue;
+            }
             let link = format!("env={}&collectors={}", domain.name, collector.name);
             let every =
                 format!("{link}&estimators={}&diagnostics={}", estimators.join(","), diagnostics.join(","));

@@ -109,8 +109,10 @@ impl Correction {
         let link =
             format!("env=mountaincar&collectors={}&ros.alpha={}&roa.epsilon=1", entry.name, self.alpha);
         let values = Experiment::parse(&link, &Registry::default()).ok()?.arms.pop()?.values;
-        let mut collector =
-            (entry.build)(&Context { policy: Arc::new(self.policy()?), return_scale: 1.0 }, &values);
+        let mut collector = (entry.build)(
+            &Context { policy: Arc::new(self.policy()?), return_scale: 1.0, gamma: 1.0, horizon: 1 },
+            &values,
+        );
         for &action in &self.actions {
             collector
                 .observe(&Transition {

@@ -25,6 +25,7 @@ pub fn draw<B: DrawingBackend>(
     let layout = Layout::new(figure, size, headroom);
     draw_zones(painter, &layout, theme);
     draw_axes(painter, &layout, theme);
+    draw_floor(painter, &layout, theme);
     let colour = |index: usize| {
         let faded = figure.highlight.is_some_and(|highlight| highlight != index);
         figure.series[index].style.colour(theme).mixed(theme.paper, if faded { 0.65 } else { 0.0 })
@@ -92,6 +93,25 @@ fn draw_zones<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, them
             HPos::Center,
             TEXT - 1.0,
             note,
+        );
+    }
+}
+
+fn draw_floor<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, theme: &Theme) {
+    let mut points: Vec<_> =
+        layout.figure.floor.iter().map(|&(x, y)| (layout.column(x), layout.row(y))).collect();
+    if let [(_, row)] = points[..] {
+        points = vec![(layout.left, row), (layout.right, row)];
+    }
+    let pieces = layout.clipped(&points);
+    pieces.iter().for_each(|piece| painter.dashed(piece, &[1.5, 3.5], theme.grey(0.7), 1.5));
+    if let Some(&(column, row)) = pieces.last().and_then(|piece| piece.last()) {
+        painter.text(
+            "floor",
+            (column - 24.0, row - 2.0_f64.max(row + 9.0 - layout.bottom)),
+            HPos::Right,
+            TEXT,
+            theme.grey(0.7),
         );
     }
 }

@@ -59,6 +59,8 @@ pub struct Figure {
     pub series: Vec<Series>,
     /// A level line to compare them with.
     pub rule: Option<Zone>,
+    /// A line of points that no curve should pass below.
+    pub floor: Vec<(f64, f64)>,
     /// Shades everything to its left.
     pub left_zone: Option<Zone>,
     /// Shades everything below it.
@@ -70,6 +72,6 @@ pub struct Figure {
 impl Figure {
     /// Curves on two axes, and nothing else.
     pub fn new(x: Axis, y: Axis, series: Vec<Series>) -> Self {
-        Self { x, y, series, rule: None, left_zone: None, low_zone: None, highlight: None }
+        Self { x, y, series, rule: None, floor: Vec::new(), left_zone: None, low_zone: None, highlight: None }
     }
 }

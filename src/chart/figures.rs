@@ -10,6 +10,8 @@ use crate::words::curve_labels;
 /// A curve that has blown up leaves the frame at this many times the highest point of the tamest curve.
 const ERROR_HEADROOM: f64 = 1e4;
 const ESTIMATE_HEADROOM: f64 = 20.0;
+/// The frame reaches down to the floor's end, but by no more than this factor below the lowest curve.
+const FLOOR_ROOM: f64 = 10.0;
 
 /// One curve with its name, its look and its rows.
 #[derive(Clone, Debug)]
@@ -68,6 +70,20 @@ impl Results {
             let mse = if row.is_exact() { 0.0 } else { row.mse? };
             Some((mse / unit(row), row.mse_se.and_then(|error| log_band(mse / unit(row), error / unit(row)))))
         });
+        let floor = |track: &Track| {
+            track
+                .rows
+                .iter()
+                .map(|row| Some((row.checkpoint as f64, row.floor.filter(|&floor| floor > 0.0)? / unit(row))))
+                .collect::<Option<Vec<_>>>()
+        };
+        let mut floors = self.tracks.iter().filter(|track| !track.curve.is_diagnostic).map(floor);
+        // Runs of different problems share no floor.
+        figure.floor = floors
+            .next()
+            .flatten()
+            .filter(|first| floors.all(|other| other.as_ref() == Some(first)))
+            .unwrap_or_default();
         figure.y = log_axis(if relative { "Relative MSE" } else { "MSE" }, &figure);
         let floor = |row: &Row| {
             Some(
@@ -165,12 +181,10 @@ fn log_band(mean: f64, error: f64) -> Option<[f64; 2]> {
 
 fn log_axis(title: &str, figure: &Figure) -> Axis {
     let ceiling = ERROR_HEADROOM * tamest(&figure.series, |mark| mark.y);
-    Axis::covering(
-        title,
-        true,
-        figure.series.iter().flat_map(|series| &series.marks).map(|mark| mark.y.min(ceiling)),
-        0.07,
-    )
+    let heights = figure.series.iter().flat_map(|series| &series.marks).map(|mark| mark.y.min(ceiling));
+    let lowest = heights.clone().filter(|&height| height > 0.0).reduce(f64::min);
+    let floor = figure.floor.last().zip(lowest).map(|((_, floor), lowest)| floor.max(lowest / FLOOR_ROOM));
+    Axis::covering(title, true, heights.chain(floor), 0.07)
 }
 
 /// The least, over series that are not all zero, of a series' largest `size`.

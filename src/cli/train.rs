@@ -8,10 +8,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Failure;
-use crate::experiment::{Experiment, MAX_TRUTH_CHUNKS, Registry, Truth, truth_chunk};
+use crate::experiment::{Experiment, MAX_TRUTH_CHUNKS, Registry, Truth, floor_chunk, truth_chunk};
 use crate::policy::bundled::{self, Bundled, Record};
 use crate::policy::train::reinforce;
-use crate::policy::{Policy, Rollouts};
+use crate::policy::{Policy, Rollouts, Starts};
+
+/// 4,096 starts.
+const RECORDED_FLOOR_CHUNKS: u32 = 1024;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -58,5 +61,14 @@ fn make(bundled: &Bundled, registry: &Registry) -> Result<(String, Record), Fail
         .map_err(Failure::input)?
         .iter()
         .for_each(|chunk| rollouts.merge(chunk));
-    Ok((json, Record { file: bundled.file(), spaces: policy.spaces(), updates, rollouts }))
+    let chunks = (0..RECORDED_FLOOR_CHUNKS)
+        .into_par_iter()
+        .map(|chunk| floor_chunk(&task, &policy, bundled::SEED, chunk));
+    let mut starts = Starts::default();
+    chunks
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(Failure::input)?
+        .iter()
+        .for_each(|chunk| starts.merge(chunk));
+    Ok((json, Record { file: bundled.file(), spaces: policy.spaces(), updates, rollouts, starts }))
 }

@@ -31,6 +31,8 @@ pub const ENTRY: CollectorEntry = CollectorEntry {
     name: "bpg",
     title: "Behaviour policy gradient",
     help: "Learns another policy to run, whose reweighted returns vary less.",
+    in_thesis: true,
+    needs_table: false,
     data: Data { on_policy: false, ratios: true, independent: false },
     estimator: "ois",
     settings: &[LEARNING_RATE, BATCH],

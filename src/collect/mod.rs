@@ -1,8 +1,10 @@
 //! Ways of collecting data: one file each, behind one trait.
 
+pub mod balanced;
 pub mod bpg;
 pub mod earlier;
 pub mod os;
+pub mod revar;
 pub mod roa;
 pub mod ros;
 
@@ -64,6 +66,8 @@ pub enum Explanation {
     Sampled(Distribution),
     /// It had the lowest of these scores, one for each candidate.
     Lowest(Vec<f64>),
+    /// It was drawn from π between these two quantiles.
+    Confined([f64; 2]),
 }
 
 /// What a collector may know before its first step.
@@ -73,6 +77,10 @@ pub struct Context {
     pub policy: Arc<Policy>,
     /// The rough size of a return, from the pilot. Never zero.
     pub return_scale: f64,
+    /// The discount γ.
+    pub gamma: f64,
+    /// The most steps of an episode.
+    pub horizon: u32,
 }
 
 /// What a collector's data is good for.
@@ -102,6 +110,10 @@ pub struct CollectorEntry {
     pub title: &'static str,
     /// One line on what it does.
     pub help: &'static str,
+    /// Whether Zhong's thesis has it.
+    pub in_thesis: bool,
+    /// Whether it runs only on discrete states and actions.
+    pub needs_table: bool,
     /// What its data is good for.
     pub data: Data,
     /// The estimator that scores it when a link names none.

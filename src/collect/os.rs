@@ -8,6 +8,8 @@ pub const ENTRY: CollectorEntry = CollectorEntry {
     name: "os",
     title: "On-policy sampling",
     help: "Runs the policy as it is.",
+    in_thesis: true,
+    needs_table: false,
     data: Data { on_policy: true, ratios: true, independent: true },
     estimator: "mc",
     settings: &[],

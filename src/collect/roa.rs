@@ -37,6 +37,8 @@ pub const ENTRY: CollectorEntry = CollectorEntry {
     name: "roa",
     title: "Robust on-policy acting",
     help: "At times takes the one action that best repairs the data so far.",
+    in_thesis: true,
+    needs_table: false,
     data: Data { on_policy: true, ratios: false, independent: false },
     estimator: "mc",
     settings: &[EPSILON, CANDIDATES, EARLIER],

@@ -35,6 +35,8 @@ pub const ENTRY: CollectorEntry = CollectorEntry {
     name: "ros",
     title: "Robust on-policy sampling",
     help: "Tilts the policy towards the actions that the data so far lacks.",
+    in_thesis: true,
+    needs_table: false,
     data: Data { on_policy: true, ratios: false, independent: false },
     estimator: "mc",
     settings: &[ALPHA, GROWTH, EARLIER],

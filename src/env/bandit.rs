@@ -79,7 +79,15 @@ impl Domain for Bandit {
     }
 
     fn table(&self) -> Option<Table> {
-        let branch = |(action, &reward)| Branch { state: 0, action, probability: 1.0, reward, next: None };
-        Some(Table { starts: vec![1.0], branches: self.means.iter().enumerate().map(branch).collect() })
+        let arms = self.means.iter().zip(&self.deviations).enumerate();
+        let branches = arms.map(|(action, (&reward, deviation))| Branch {
+            state: 0,
+            action,
+            probability: 1.0,
+            reward,
+            variance: deviation * deviation,
+            next: None,
+        });
+        Some(Table { starts: vec![1.0], branches: branches.collect() })
     }
 }

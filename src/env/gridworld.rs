@@ -92,7 +92,7 @@ impl Domain for GridWorld {
                 let probability = intended + self.slip / MOVES.len() as f64;
                 let (arrived, reward) = outcome(state, direction);
                 let next = (arrived != GOAL).then_some(arrived);
-                table.branches.push(Branch { state, action, probability, reward, next });
+                table.branches.push(Branch { state, action, probability, reward, variance: 0.0, next });
             }
         }
         Some(table)

@@ -2,6 +2,7 @@
 
 pub mod bandit;
 pub mod cartpole;
+mod counts;
 pub mod gridworld;
 pub mod mountaincar;
 mod table;
@@ -10,8 +11,9 @@ mod walker;
 use std::fmt;
 use std::sync::Arc;
 
+pub use counts::Counts;
 use serde::{Deserialize, Serialize};
-pub use table::{Branch, Table};
+pub use table::{Branch, Sensitivity, StateValues, Table};
 pub use walker::{Task, Transition, Walker};
 
 use crate::math::Stream;
@@ -43,6 +45,13 @@ pub struct Spaces {
     pub observations: Space,
     /// Its actions.
     pub actions: Space,
+}
+
+impl Spaces {
+    /// Whether states and actions are both discrete.
+    pub fn is_tabular(self) -> bool {
+        matches!((self.observations, self.actions), (Space::Discrete(_), Space::Discrete(_)))
+    }
 }
 
 impl fmt::Display for Spaces {

@@ -75,6 +75,11 @@ impl Walker {
         self.task.domain.reset(&mut self.last.next_observation, &mut self.noise);
     }
 
+    /// A copy at the same point of its episode, with other randomness from here on.
+    pub fn with_noise(&self, noise: Stream) -> Self {
+        Self { noise, ..self.clone() }
+    }
+
     /// Takes the action that `choose(observation, action, noise)` writes, and passes on what it returns.
     /// On an error no step is taken.
     #[inline]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use twox_hash::XxHash64;
 
-use crate::env::{Spaces, Transition};
+use crate::env::{Counts, Spaces, Transition};
 use crate::math::{Purpose, Stream};
 
 /// One episode of a dataset.
@@ -31,6 +31,8 @@ pub struct Step<'a> {
     pub action: &'a [f64],
     /// What the step paid.
     pub reward: f64,
+    /// log ρₜ, the importance ratio of its episode up to here. 0 where the data has none.
+    pub log_weight: f64,
     /// What it saw next.
     pub next_observation: &'a [f64],
     /// Whether the next state is terminal. A cut at the horizon is not.
@@ -46,6 +48,7 @@ pub struct Dataset {
     observations: Vec<f64>,
     actions: Vec<f64>,
     rewards: Vec<f64>,
+    log_weights: Vec<f64>,
     episode_of_step: Vec<u32>,
     episodes: Vec<Episode>,
 }
@@ -59,6 +62,7 @@ impl Dataset {
             observations: vec![],
             actions: vec![],
             rewards: vec![],
+            log_weights: vec![],
             episode_of_step: vec![],
             episodes: vec![],
         }
@@ -67,11 +71,11 @@ impl Dataset {
     /// The bytes that it holds for so many steps and episodes.
     pub fn bytes(spaces: Spaces, steps: f64, episodes: f64) -> f64 {
         let observation = 8 * spaces.observations.width();
-        steps * (observation + 8 * spaces.actions.width() + 12) as f64 + episodes * (observation + 32) as f64
+        steps * (observation + 8 * spaces.actions.width() + 20) as f64 + episodes * (observation + 32) as f64
     }
 
     /// Adds the next step.
-    pub fn push(&mut self, step: &Transition) {
+    pub fn push(&mut self, step: &Transition, log_weight: f64) {
         let index = self.rewards.len();
         let first = if step.t == 0 {
             index
@@ -84,6 +88,7 @@ impl Dataset {
         self.observations.extend_from_slice(&step.next_observation);
         self.actions.extend_from_slice(&step.action);
         self.rewards.push(step.reward);
+        self.log_weights.push(log_weight);
         self.episode_of_step.push(self.episodes.len() as u32);
         self.episodes.push(Episode {
             steps: first..index + 1,
@@ -117,6 +122,7 @@ impl Dataset {
             observation,
             action: &self.actions[index * self.widths.1..][..self.widths.1],
             reward: self.rewards[index],
+            log_weight: self.log_weights[index],
             next_observation,
             terminated: is_last && episode.terminated,
             finishes: is_last && episode.finished,
@@ -136,6 +142,16 @@ impl Dataset {
     /// The finished episodes.
     pub fn finished(&self) -> impl Iterator<Item = &Episode> + Clone {
         self.episodes.iter().filter(|episode| episode.finished)
+    }
+
+    /// The counts of some of its steps, if it is of a table with so many states.
+    pub fn count(&self, states: usize, steps: impl Iterator<Item = usize>) -> Counts {
+        let mut counts = Counts::new(states);
+        for step in steps.map(|index| self.step(index)) {
+            let next = (!step.terminated).then_some(step.next_observation[0] as usize);
+            counts.add(step.t, step.observation[0] as usize, step.action[0] as usize, step.reward, next);
+        }
+        counts
     }
 
     /// The randomness of a fit. It follows from the data alone, so the same data always gives the same estimate.

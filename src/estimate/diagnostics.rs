@@ -18,6 +18,7 @@ pub const PAIRS: EstimatorEntry = EstimatorEntry {
     name: "pairs",
     title: "Distinct state–action pairs",
     help: "How many have been tried, on a tabular domain.",
+    in_thesis: true,
     needs: Needs::Tabular,
     reads: None,
     build: |context| {
@@ -32,6 +33,7 @@ pub const GRADIENT: EstimatorEntry = EstimatorEntry {
     name: "gradient",
     title: "Mean absolute gradient",
     help: "The size of the mean score, which ROS and ROA try to cancel.",
+    in_thesis: true,
     needs: Needs::Any,
     reads: None,
     build: |context| {

@@ -2,7 +2,8 @@
 
 use std::cell::OnceCell;
 
-use super::{Context, Dataset, Estimator, Missing, Outcome, counts, empirical};
+use super::critic::{self, Opinion};
+use super::{Context, Dataset, Estimator, Missing, Outcome, empirical};
 use crate::policy::Policy;
 
 /// What an estimator reads. Each fit is made when first asked for, and dropped with this.
@@ -13,12 +14,19 @@ pub struct Evidence<'a> {
     pub dataset: &'a Dataset,
     log_weights: OnceCell<Result<Vec<f64>, Missing>>,
     counted_value: OnceCell<Option<f64>>,
+    opinions: OnceCell<Result<Vec<Opinion>, Missing>>,
 }
 
 impl<'a> Evidence<'a> {
     /// Evidence with no fit made yet.
     pub fn new(context: &'a Context, dataset: &'a Dataset) -> Self {
-        Self { context, dataset, log_weights: OnceCell::new(), counted_value: OnceCell::new() }
+        Self {
+            context,
+            dataset,
+            log_weights: OnceCell::new(),
+            counted_value: OnceCell::new(),
+            opinions: OnceCell::new(),
+        }
     }
 
     /// Σₜ log π(aₜ|sₜ)/π_D(aₜ|sₜ) for each finished episode, where π_D is the policy most likely to have made them.
@@ -28,16 +36,18 @@ impl<'a> Evidence<'a> {
         fitted.as_deref().map_err(|missing| *missing)
     }
 
+    /// What a critic that was fitted to all finished episodes makes of each of their steps.
+    pub fn opinions(&self) -> Result<&[Opinion], Missing> {
+        let fitted = self.opinions.get_or_init(|| critic::opinions(self.context, self.dataset, 1));
+        fitted.as_deref().map_err(|missing| *missing)
+    }
+
     /// π's value in the model that counts give, if π is tabular.
     pub fn counted_value(&self) -> Option<f64> {
         *self.counted_value.get_or_init(|| {
             let Policy::Tabular(rows) = &*self.context.policy else { return None };
-            let chance = |state: usize, action: usize| rows[state].probabilities()[action];
-            Some(counts::table(self.dataset, rows.len()).value(
-                chance,
-                self.context.gamma,
-                self.context.horizon,
-            ))
+            let table = self.dataset.count(rows.len(), 0..self.dataset.len()).table();
+            Some(table.value(self.context.policy.chances()?, self.context.gamma, self.context.horizon))
         })
     }
 }

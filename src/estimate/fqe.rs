@@ -24,6 +24,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     name: "fqe",
     title: "Fitted Q-evaluation",
     help: "Fits π's value function to the transitions.",
+    in_thesis: true,
     needs: Needs::Any,
     reads: Some(|steps| 2.5 * (ROUNDS * examples(steps as usize)) as f64 + 8.0 * steps),
     build: |_| Box::new(Reader(estimate)),
@@ -54,12 +55,7 @@ struct Problem<'a> {
 
 impl<'a> Problem<'a> {
     fn new(context: &'a Context, dataset: &'a Dataset) -> Result<Self, Diverged> {
-        let powers: Vec<_> = std::iter::successors(Some(1.0), |power| Some(power * context.gamma))
-            .take(context.horizon as usize + 1)
-            .collect();
-        let mut time_left: Vec<_> =
-            powers.iter().scan(0.0, |sum, power| Some(std::mem::replace(sum, *sum + power))).collect();
-        time_left.reverse();
+        let (powers, time_left) = context.clock();
 
         let (mut actor, mut inputs, mut discounts, mut basis) =
             (Actor::new(&context.policy), Vec::new(), Vec::new(), Vec::new());
@@ -72,7 +68,7 @@ impl<'a> Problem<'a> {
                 discounts.push(powers[t] as f32);
             }
             basis.push(1.0);
-            actor.at(step.observation)?.push_centred_basis(step.action, &mut basis);
+            actor.at(step.observation)?.push_centred_basis(step.action, 2, &mut basis);
         }
         let (width, terms) = (inputs.len() / discounts.len(), basis.len() / dataset.len());
         Ok(Self { context, dataset, inputs, width, discounts, basis, terms })

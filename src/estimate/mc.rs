@@ -9,6 +9,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     name: "mc",
     title: "Monte Carlo",
     help: "Averages the returns.",
+    in_thesis: true,
     needs: Needs::OnPolicy,
     reads: None,
     build: |_| Box::new(MonteCarlo::default()),

@@ -1,8 +1,9 @@
 //! Estimators of a policy's value, and diagnostics of its data: one file each. None knows a domain.
 
-mod counts;
+pub mod critic;
 mod dataset;
 pub mod diagnostics;
+pub mod dr;
 mod empirical;
 mod evidence;
 pub mod fqe;
@@ -18,10 +19,10 @@ pub mod wis;
 
 use std::sync::Arc;
 
-pub use dataset::{Dataset, Step};
+pub use dataset::{Dataset, Episode, Step};
 use dyn_clone::DynClone;
 pub use evidence::{Evidence, Reader};
-pub use outcome::{Estimate, Missing, Outcome};
+pub use outcome::{Estimate, Missing, NoInterval, Outcome};
 pub use weights::WeightedSum;
 
 use crate::collect::Data;
@@ -50,6 +51,18 @@ pub struct Context {
     pub horizon: u32,
     /// What the data is good for.
     pub data: Data,
+}
+
+impl Context {
+    /// For each t up to the horizon: γᵗ, and the discounted number of steps that are left.
+    fn clock(&self) -> (Vec<f64>, Vec<f64>) {
+        let powers = std::iter::successors(Some(1.0), |power| Some(power * self.gamma));
+        let powers: Vec<_> = powers.take(self.horizon as usize + 1).collect();
+        let mut time_left: Vec<_> =
+            powers.iter().scan(0.0, |sum, power| Some(std::mem::replace(sum, *sum + power))).collect();
+        time_left.reverse();
+        (powers, time_left)
+    }
 }
 
 /// What an estimator needs of its data.
@@ -87,6 +100,8 @@ pub struct EstimatorEntry {
     pub title: &'static str,
     /// One line on what it does.
     pub help: &'static str,
+    /// Whether Zhong's thesis has it.
+    pub in_thesis: bool,
     /// What it needs of its data.
     pub needs: Needs,
     /// If it reads the whole dataset: the cost of doing so once on this many steps of continuous states,

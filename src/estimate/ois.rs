@@ -9,6 +9,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     name: "ois",
     title: "Ordinary importance sampling",
     help: "Averages the returns, each times its importance ratio.",
+    in_thesis: true,
     needs: Needs::Ratios,
     reads: None,
     build: |_| Box::new(Ordinary::default()),

@@ -7,7 +7,7 @@ use crate::math::{Tally, student_95};
 /// Past this, the fourth powers that a standard error needs could overflow.
 const LARGEST_ESTIMATE: f64 = 1e50;
 /// With fewer, skewed returns make Student's interval miss far more often than it claims.
-const EPISODES_FOR_INTERVAL: u64 = 100;
+pub(super) const EPISODES_FOR_INTERVAL: u64 = 100;
 
 /// What one estimator gives at one checkpoint of one trial.
 pub type Outcome = Result<Estimate, Missing>;
@@ -17,8 +17,8 @@ pub type Outcome = Result<Estimate, Missing>;
 pub struct Estimate {
     /// The estimated value.
     pub value: f64,
-    /// A 95% interval from this run alone, where a valid one is known.
-    pub interval: Option<[f64; 2]>,
+    /// A 95% interval from this run alone, or why no valid one is known.
+    pub interval: Result<[f64; 2], NoInterval>,
     /// (Σρ)²/Σρ², for an estimator that weights episodes.
     pub effective_episodes: Option<f64>,
 }
@@ -27,7 +27,7 @@ impl Estimate {
     /// A bare value, unless it has overflowed.
     pub fn of(value: f64) -> Outcome {
         if value.abs() <= LARGEST_ESTIMATE {
-            Ok(Self { value, interval: None, effective_episodes: None })
+            Ok(Self { value, interval: Err(NoInterval::NoFormula), effective_episodes: None })
         } else {
             Err(Missing::Overflow)
         }
@@ -39,13 +39,34 @@ impl Estimate {
             return Err(Missing::NoEpisode);
         }
         let estimate = Self::of(terms.mean())?;
-        let valid = independent && terms.count() >= EPISODES_FOR_INTERVAL && terms.variance().is_normal();
-        let interval = valid.then(|| {
-            let reach = student_95(terms.count() as f64 - 1.0) * terms.standard_error();
-            [estimate.value - reach, estimate.value + reach]
-        });
-        Ok(Self { interval, ..estimate })
+        let interval = match terms.count() {
+            _ if !independent => Err(NoInterval::Dependent),
+            ..EPISODES_FOR_INTERVAL => Err(NoInterval::FewEpisodes),
+            _ if !terms.variance().is_normal() => Err(NoInterval::NoSpread),
+            count => Ok(student_95(count as f64 - 1.0) * terms.standard_error()),
+        };
+        Ok(Self {
+            interval: interval.map(|reach| [estimate.value - reach, estimate.value + reach]),
+            ..estimate
+        })
     }
+}
+
+/// Why an estimate has no interval.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum NoInterval {
+    /// The collector chose each episode's actions by the episodes before.
+    #[error("its episodes depend on each other")]
+    Dependent,
+    /// Too few episodes have finished.
+    #[error("it has fewer than {EPISODES_FOR_INTERVAL} episodes")]
+    FewEpisodes,
+    /// The episodes are all alike, or a model fits nearly all of them exactly.
+    #[error("its episodes show too little spread to judge by")]
+    NoSpread,
+    /// The estimator rests on a fit to the very episodes that it scores, or is no mean of independent terms.
+    #[error("this estimator has no valid one")]
+    NoFormula,
 }
 
 /// Why a trial has no estimate. Fingerprints hold the numbers, which must not change.

@@ -10,25 +10,33 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     name: "pdis",
     title: "Per-decision importance sampling",
     help: "Weights each reward by the ratios of the actions before it, and no later ones.",
+    in_thesis: false,
     needs: Needs::Ratios,
     reads: None,
     build: |_| Box::new(PerDecision::default()),
 };
 
 #[derive(Clone, Default)]
-struct PerDecision {
+pub(super) struct PerDecision {
     episode: f64,
     terms: Tally,
     weights: WeightedSum,
 }
 
-impl Estimator for PerDecision {
-    fn observe(&mut self, step: &Transition, log_weight: f64) {
-        self.episode += step.discount * libm::exp(log_weight) * step.reward;
-        if step.ends_episode() {
+impl PerDecision {
+    /// Adds a step whose discounted reward is `term`.
+    pub fn push(&mut self, log_weight: f64, term: f64, ends_episode: bool) {
+        self.episode += libm::exp(log_weight) * term;
+        if ends_episode {
             self.terms.push(std::mem::take(&mut self.episode));
             self.weights.push(log_weight, 0.0);
         }
+    }
+}
+
+impl Estimator for PerDecision {
+    fn observe(&mut self, step: &Transition, log_weight: f64) {
+        self.push(log_weight, step.discount * step.reward, step.ends_episode());
     }
 
     fn estimate(&self, evidence: &Evidence) -> Outcome {

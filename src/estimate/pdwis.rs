@@ -9,29 +9,37 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     name: "pdwis",
     title: "Per-decision weighted importance sampling",
     help: "Averages each step's rewards, with the ratios up to that step as weights.",
+    in_thesis: false,
     needs: Needs::Ratios,
     reads: None,
     build: |_| Box::new(PerDecisionWeighted::default()),
 };
 
 #[derive(Clone, Default)]
-struct PerDecisionWeighted {
+pub(super) struct PerDecisionWeighted {
     /// log ρₜ and γᵗ·rₜ of the episode under way.
     episode: Vec<(f64, f64)>,
     /// For each t: the episodes that took step t, and those for which it was the last.
     by_step: Vec<[WeightedSum; 2]>,
 }
 
-impl Estimator for PerDecisionWeighted {
-    fn observe(&mut self, step: &Transition, log_weight: f64) {
-        self.episode.push((log_weight, step.discount * step.reward));
-        if step.ends_episode() {
+impl PerDecisionWeighted {
+    /// Adds a step whose discounted reward is `term`.
+    pub fn push(&mut self, log_weight: f64, term: f64, ends_episode: bool) {
+        self.episode.push((log_weight, term));
+        if ends_episode {
             self.by_step.resize(self.by_step.len().max(self.episode.len()), Default::default());
             self.by_step[self.episode.len() - 1][1].push(log_weight, 0.0);
             for ([running, _], (log_weight, reward)) in self.by_step.iter_mut().zip(self.episode.drain(..)) {
                 running.push(log_weight, reward);
             }
         }
+    }
+}
+
+impl Estimator for PerDecisionWeighted {
+    fn observe(&mut self, step: &Transition, log_weight: f64) {
+        self.push(log_weight, step.discount * step.reward, step.ends_episode());
     }
 
     fn estimate(&self, _: &Evidence) -> Outcome {

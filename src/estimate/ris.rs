@@ -10,6 +10,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     name: "ris",
     title: "Regression importance sampling",
     help: "Importance sampling against the policy that the data appears to follow.",
+    in_thesis: true,
     needs: Needs::Any,
     reads: Some(|steps| 3.0 * steps),
     build: |_| {

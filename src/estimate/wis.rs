@@ -8,6 +8,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     name: "wis",
     title: "Weighted importance sampling",
     help: "Averages the returns, with the importance ratios as weights.",
+    in_thesis: true,
     needs: Needs::Ratios,
     reads: None,
     build: |_| Box::new(Weighted::default()),

@@ -1,7 +1,7 @@
 //! Which collectors run, with which settings, and what is measured of each.
 
 use super::reader::{Reader, listed};
-use super::settings::{CURVES, DIAGNOSTICS, MAX_CURVES};
+use super::settings::{COLLECTORS, CURVES, DIAGNOSTICS, MAX_CURVES};
 use super::{Registry, pairs};
 use crate::collect::{CollectorEntry, Data};
 use crate::env::{Space, Spaces};
@@ -26,6 +26,11 @@ pub struct Arm {
 }
 
 impl Arm {
+    /// Whether the thesis has its collector and all its estimators.
+    pub fn is_in_thesis(&self) -> bool {
+        self.collector.in_thesis && self.estimators.iter().all(|entry| entry.in_thesis)
+    }
+
     /// Its estimators, then its diagnostics.
     pub fn measures(&self) -> impl Iterator<Item = &'static EstimatorEntry> {
         self.estimators.iter().chain(&self.diagnostics).copied()
@@ -63,6 +68,19 @@ pub(super) fn read(
             Applies::ToEarlierData if !earlier => Some("there is no earlier data".into()),
             _ => None,
         };
+        if collector.needs_table
+            && !estimators.is_empty()
+            && spaces.is_some_and(|spaces| !spaces.is_tabular())
+        {
+            let key = if reader.given(&CURVES) { CURVES.key } else { COLLECTORS.key };
+            reader.complain(
+                key,
+                format!(
+                    "{} needs discrete states and actions, which {} does not have.",
+                    collector.name, reader.domain
+                ),
+            );
+        }
         let (data, diagnostics) = (collector.data.after(earlier), diagnostics.clone());
         let arm =
             Arm { collector, values: Values::default(), params: Vec::new(), data, estimators, diagnostics };

@@ -1,14 +1,17 @@
 //! The link that follows from changing one control.
 
+use super::point::TRIALS_FOR_GAIN;
 use super::settings::{
     BUDGET, COLLECTORS, CURVES, DIAGNOSTICS, EARLIER, ENV, EPISODES, ESTIMATORS, GAMMA, HORIZON, POLICY,
     SEED, STEPS, TRIALS, TRUTH, TRUTH_SE,
 };
-use super::{Experiment, Query, Registry, Schedule};
+use super::{Experiment, Query, Reading, Registry, Schedule};
+use crate::collect::{os, revar};
+use crate::estimate::{dr, mb};
 use crate::setting::Setting;
 
-/// A preview keeps this many trials, the fewest that give a gain, for as long as it can shorten them instead.
-const PREVIEW_TRIALS: f64 = 30.0;
+/// A critic takes about a second to fit, and a run should start unasked.
+const TRIALS_WITH_CRITIC: u32 = 40;
 
 impl Query {
     /// This link with one key changed, or back at its default if `value` is empty, less what the change outdates.
@@ -24,6 +27,8 @@ impl Query {
                     .iter()
                     .any(|kept| kept.key == other)
             });
+            edited.set(key, value);
+            edited.drop_unfit_curves(registry);
         } else if of_domain || [POLICY, GAMMA, HORIZON].iter().any(|moving| moving.key == key) {
             edited.retain(|other| other != TRUTH.key && other != TRUTH_SE.key);
         } else if key == EARLIER.key && is_zero(Some(value)) != is_zero(self.get(key)) {
@@ -66,12 +71,73 @@ impl Query {
         }
         edited
     }
+
+    /// Takes out the collectors that need a table, if the link does not run with them.
+    fn drop_unfit_curves(&mut self, registry: &Registry) {
+        if Reading::new(self, registry).experiment.is_ok() {
+            return;
+        }
+        for key in [CURVES.key, COLLECTORS.key] {
+            let fits = |item: &&str| {
+                item.split(':')
+                    .next()
+                    .and_then(|name| registry.collector(name))
+                    .is_none_or(|entry| !entry.needs_table)
+            };
+            match self.get(key).map(|list| list.split(',').filter(fits).collect::<Vec<_>>().join(",")) {
+                Some(kept) if !kept.is_empty() => self.set(key, &kept),
+                _ => self.retain(|other| other != key),
+            }
+        }
+    }
 }
 
 impl Experiment {
-    /// A link for about `share` of this one's work: fewer trials first, then shorter ones.
+    /// Each collector and estimator that is paired, once.
+    pub fn pairs(&self) -> Vec<(&'static str, &'static str)> {
+        let mut pairs = Vec::new();
+        for pair in self
+            .arms
+            .iter()
+            .flat_map(|arm| arm.estimators.iter().map(|estimator| (arm.collector.name, estimator.name)))
+        {
+            pairs.extend((!pairs.contains(&pair)).then_some(pair));
+        }
+        pairs
+    }
+
+    /// The collector and the estimator that need the least data on this kind of domain.
+    pub fn best_pair(&self) -> (&'static str, &'static str) {
+        if self.task.domain.spaces().is_tabular() {
+            (revar::ENTRY.name, mb::ENTRY.name)
+        } else {
+            (os::ENTRY.name, dr::CROSS_FITTED_ENTRY.name)
+        }
+    }
+
+    /// This link with the best pair added, unless it has that.
+    pub fn with_best_pair(&self, registry: &Registry) -> Option<Query> {
+        let (pairs, best) = (self.pairs(), self.best_pair());
+        if pairs.contains(&best) {
+            return None;
+        }
+        let curves: Vec<_> = pairs
+            .iter()
+            .chain([&best])
+            .map(|(collector, estimator)| format!("{collector}:{estimator}"))
+            .collect();
+        let mut link = self.link.edited(CURVES.key, &curves.join(","), registry);
+        if !self.task.domain.spaces().is_tabular() {
+            link.set(TRIALS.key, &self.trials.min(TRIALS_WITH_CRITIC).to_string());
+        }
+        Some(link)
+    }
+
+    /// A link for about `share` of this one's work: fewer trials first, down to the fewest that give a gain, and then
+    /// shorter ones.
     pub fn preview(&self, share: f64) -> Query {
-        let trials = (f64::from(self.trials) * share).floor().max(PREVIEW_TRIALS).min(self.trials.into());
+        let trials =
+            (f64::from(self.trials) * share).floor().max(TRIALS_FOR_GAIN.into()).min(self.trials.into());
         let length_share = (share * f64::from(self.trials) / trials).min(1.0);
         let shortened = |counts: &[u64]| {
             let most = (counts[counts.len() - 1] as f64 * length_share).max(1.0) as u64;

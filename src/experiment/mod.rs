@@ -9,6 +9,7 @@
 mod arms;
 mod cost;
 mod edits;
+mod floor;
 mod in_order;
 mod link;
 mod outline;
@@ -25,6 +26,7 @@ mod summary;
 mod truth;
 
 pub use arms::Arm;
+pub use floor::{FLOOR_CHUNK, FloorPlan, floor_chunk};
 pub use in_order::InOrder;
 pub use link::{Experiment, PolicyChoice, Reading, Schedule};
 pub use outline::{Curve, Job, Outline, Unit, Work};

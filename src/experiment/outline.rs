@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{TRUTH_CHUNK, TruthPlan};
-use crate::policy::Rollouts;
+use super::{FLOOR_CHUNK, FloorPlan, TRUTH_CHUNK, TruthPlan};
+use crate::policy::{Rollouts, Starts};
 
 /// A value this much smaller than a typical return counts as zero, and errors are then not divided by it.
 const NEAR_ZERO: f64 = 0.1;
@@ -65,6 +65,17 @@ pub enum Job {
     Trial(u32),
     /// A chunk of rollouts for the true value.
     Truth(u32),
+    /// A chunk of repeated starts for the floor.
+    Floor(u32),
+}
+
+impl Job {
+    /// Its number among the jobs of its kind.
+    pub fn number(self) -> u32 {
+        match self {
+            Self::Trial(number) | Self::Truth(number) | Self::Floor(number) => number,
+        }
+    }
 }
 
 /// All that is needed to schedule an experiment and to summarise it, without its domain or its policy.
@@ -84,6 +95,8 @@ pub struct Outline {
     pub pilot: Rollouts,
     /// Where the true value comes from.
     pub truth: TruthPlan,
+    /// Where the floor comes from.
+    pub floor: FloorPlan,
 }
 
 impl Outline {
@@ -94,7 +107,7 @@ impl Outline {
         let with_truth = |trial| {
             (chunks_before(trial)..chunks_before(trial + 1)).map(Job::Truth).chain([Job::Trial(trial as u32)])
         };
-        (0..trials).flat_map(with_truth).collect()
+        (0..trials).flat_map(with_truth).chain((0..self.floor.chunks()).map(Job::Floor)).collect()
     }
 
     /// The curve that a curve's gain is measured against: OS–MC or, where that is not run, OS with its estimator.
@@ -106,6 +119,11 @@ impl Outline {
         on_policy("mc")
             .or_else(|| on_policy(&own.estimator))
             .filter(|&baseline| baseline != curve && !own.is_diagnostic)
+    }
+
+    /// Whether OS–MC is run, and so is every curve's baseline.
+    pub fn has_monte_carlo(&self) -> bool {
+        self.curves.iter().any(|curve| curve.collector == "os" && curve.estimator == "mc")
     }
 
     /// Whether `value` is too close to zero for errors to be measured relative to it.
@@ -127,11 +145,18 @@ impl Outline {
         (self.unit == Unit::Steps && self.checkpoints[0] < longest).then_some(longest)
     }
 
+    /// About how many episodes a checkpoint stands for.
+    pub fn episodes_in(&self, checkpoint: u64) -> f64 {
+        checkpoint as f64 / if self.unit == Unit::Steps { self.pilot.mean_length() } else { 1.0 }
+    }
+
     /// The work of a job.
     pub fn work(&self, job: Job) -> Work {
+        let rollouts = |count: u64| Work { collecting: 0.0, plain: count as f64 * self.pilot.mean_length() };
         match job {
             Job::Trial(_) => self.work[self.work.len() - 1],
-            Job::Truth(_) => Work { collecting: 0.0, plain: TRUTH_CHUNK as f64 * self.pilot.mean_length() },
+            Job::Truth(_) => rollouts(TRUTH_CHUNK),
+            Job::Floor(_) => rollouts(FLOOR_CHUNK * Starts::REPEATS),
         }
     }
 
@@ -139,6 +164,7 @@ impl Outline {
     pub fn total_work(&self) -> Work {
         let (trials, trial) = (f64::from(self.trials), self.work(Job::Trial(0)));
         let truth = f64::from(self.truth.chunks()) * self.work(Job::Truth(0)).plain;
-        Work { collecting: trials * trial.collecting, plain: trials * trial.plain + truth }
+        let floor = f64::from(self.floor.chunks()) * self.work(Job::Floor(0)).plain;
+        Work { collecting: trials * trial.collecting, plain: trials * trial.plain + truth + floor }
     }
 }

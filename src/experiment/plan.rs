@@ -5,11 +5,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::settings::{MAX_EPISODES, MAX_TRIAL_BYTES};
-use super::{Curve, Experiment, Job, Outline, Run, Schedule, Summary, TruthPlan, Unit, cost, truth_chunk};
+use super::{
+    Curve, Experiment, FloorPlan, Job, Outline, PolicyChoice, Run, Schedule, Summary, TruthPlan, Unit, cost,
+    floor_chunk, truth_chunk,
+};
 use crate::env::Spaces;
 use crate::estimate::Outcome;
 use crate::math::{Purpose, Stream};
-use crate::policy::{Diverged, Policy, Rollouts};
+use crate::policy::{Diverged, Policy, Rollouts, Starts};
 
 const PILOT_EPISODES: u64 = 1024;
 /// Long episodes or a large network cut the pilot short, after this many products of a weight, but not below
@@ -64,6 +67,13 @@ pub enum Report {
         chunk: u32,
         /// Its episodes.
         rollouts: Rollouts,
+    },
+    /// A chunk of repeated starts is done.
+    Floor {
+        /// Its number.
+        chunk: u32,
+        /// Its returns.
+        starts: Starts,
     },
 }
 
@@ -120,6 +130,10 @@ impl Plan {
                 is_diagnostic: place >= arm.estimators.len(),
             })
         });
+        let record = match experiment.policy {
+            PolicyChoice::Bundled(bundled) if named && experiment.default_task => Some(bundled.record()),
+            _ => None,
+        };
         let outline = Outline {
             curves: curves.collect(),
             work: cost::work(&experiment, &policy, &steps),
@@ -127,7 +141,8 @@ impl Plan {
             unit,
             trials: experiment.trials,
             pilot,
-            truth: TruthPlan::new(&experiment, &policy, named, episodes),
+            truth: TruthPlan::new(&experiment, &policy, record, episodes),
+            floor: FloorPlan::new(&experiment, &policy, record, length),
         };
         Ok(Self { experiment, policy, outline })
     }
@@ -136,9 +151,7 @@ impl Plan {
     #[cfg(not(target_arch = "wasm32"))]
     pub fn bundled(experiment: Experiment) -> Result<Self, PlanError> {
         let policy = match experiment.policy {
-            super::PolicyChoice::Bundled(bundled) => {
-                Policy::from_json(bundled.json).ok().map(|(policy, _)| policy)
-            }
+            PolicyChoice::Bundled(bundled) => Policy::from_json(bundled.json).ok().map(|(policy, _)| policy),
             _ => crate::policy::bundled::uniform(experiment.task.domain.spaces()),
         };
         let policy = policy.ok_or(PlanError::NoPolicy(experiment.domain.name))?;
@@ -160,6 +173,10 @@ impl Plan {
             Job::Truth(chunk) => {
                 let rollouts = truth_chunk(&self.experiment.task, &self.policy, self.experiment.seed, chunk)?;
                 report(Report::Truth { chunk, rollouts });
+            }
+            Job::Floor(chunk) => {
+                let starts = floor_chunk(&self.experiment.task, &self.policy, self.experiment.seed, chunk)?;
+                report(Report::Floor { chunk, starts });
             }
             Job::Trial(trial) => {
                 let mut runs: Vec<_> =

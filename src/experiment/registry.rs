@@ -32,6 +32,8 @@ impl Default for Registry {
                 &collect::bpg::ENTRY,
                 &collect::ros::ENTRY,
                 &collect::roa::ENTRY,
+                &collect::balanced::ENTRY,
+                &collect::revar::ENTRY,
             ],
             estimators: vec![
                 &estimate::mc::ENTRY,
@@ -43,6 +45,9 @@ impl Default for Registry {
                 &estimate::ris::WEIGHTED_ENTRY,
                 &estimate::fqe::ENTRY,
                 &estimate::mb::ENTRY,
+                &estimate::dr::ENTRY,
+                &estimate::dr::WEIGHTED_ENTRY,
+                &estimate::dr::CROSS_FITTED_ENTRY,
             ],
             diagnostics: vec![&diagnostics::SAMPLING_ERROR, &diagnostics::PAIRS, &diagnostics::GRADIENT],
         }

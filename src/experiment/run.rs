@@ -36,9 +36,13 @@ impl Run {
     /// The start of an arm's run in a trial.
     pub fn new(plan: &Plan, arm: &Arm, trial: u32) -> Self {
         let (experiment, policy) = (&plan.experiment, &plan.policy);
-        let collecting =
-            collect::Context { policy: policy.clone(), return_scale: plan.outline.return_scale() };
         let (gamma, horizon) = (experiment.task.gamma, experiment.task.horizon);
+        let collecting = collect::Context {
+            policy: policy.clone(),
+            return_scale: plan.outline.return_scale(),
+            gamma,
+            horizon,
+        };
         let context = estimate::Context { policy: policy.clone(), gamma, horizon, data: arm.data };
         let first = if experiment.earlier > 0 { FIRST_EARLIER_EPISODE + experiment.earlier } else { 0 };
         let (environment, noise) = streams(experiment.seed, trial.into(), first);
@@ -146,7 +150,7 @@ impl Run {
         self.log_weight += self.log_ratio.unwrap_or(0.0);
         self.estimators.iter_mut().for_each(|estimator| estimator.observe(step, self.log_weight));
         if self.keeps_data {
-            self.dataset.push(step);
+            self.dataset.push(step, self.log_weight);
         }
         acting.observe(step)?;
         if step.ends_episode() {

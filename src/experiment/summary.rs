@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
 use super::point::{Cell, Point};
-use super::{InOrder, Job, Outline, Report, Truth, TruthPlan};
+use super::{FloorPlan, InOrder, Job, Outline, Report, Truth, TruthPlan};
 use crate::estimate::Outcome;
-use crate::policy::Rollouts;
+use crate::policy::{Rollouts, Starts};
 
 /// A report that this experiment has no place for, or has had already.
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +19,7 @@ pub struct StrayReport;
 struct Column {
     trials: InOrder<Vec<Outcome>>,
     cells: Vec<Cell>,
+    first: Vec<Outcome>,
     hash: u64,
 }
 
@@ -29,6 +30,8 @@ pub struct Summary {
     columns: Vec<Column>,
     chunks: InOrder<Rollouts>,
     rollouts: Rollouts,
+    floor_chunks: InOrder<Starts>,
+    starts: Starts,
     work_done: f64,
 }
 
@@ -36,9 +39,17 @@ impl Summary {
     /// No results yet.
     pub fn new(outline: Outline) -> Self {
         let cells = vec![Cell::default(); outline.curves.len()];
-        let column = Column { trials: InOrder::default(), cells, hash: 0 };
+        let column = Column { trials: InOrder::default(), cells, first: Vec::new(), hash: 0 };
         let columns = vec![column; outline.checkpoints.len()];
-        Self { outline, columns, chunks: InOrder::default(), rollouts: Rollouts::default(), work_done: 0.0 }
+        Self {
+            outline,
+            columns,
+            chunks: InOrder::default(),
+            rollouts: Rollouts::default(),
+            floor_chunks: InOrder::default(),
+            starts: Starts::default(),
+            work_done: 0.0,
+        }
     }
 
     /// Takes a report. Any order gives the same bits.
@@ -52,6 +63,15 @@ impl Summary {
                     self.rollouts.merge(&next);
                 }
                 self.work_done += self.outline.work(Job::Truth(chunk)).total();
+            }
+            Report::Floor { chunk, starts } => {
+                if chunk >= self.outline.floor.chunks() || !self.floor_chunks.push(chunk, starts) {
+                    return Err(StrayReport);
+                }
+                while let Some(next) = self.floor_chunks.pop() {
+                    self.starts.merge(&next);
+                }
+                self.work_done += self.outline.work(Job::Floor(chunk)).total();
             }
             Report::Checkpoint { trial, index, outcomes } => {
                 let index = index as usize;
@@ -71,6 +91,9 @@ impl Summary {
                             |estimate| estimate.value.to_bits(),
                         );
                         column.hash = XxHash64::oneshot(column.hash, &bits.to_le_bytes());
+                    }
+                    if column.first.is_empty() {
+                        column.first = outcomes;
                     }
                 }
                 let before = index.checked_sub(1).map_or(0.0, |before| self.outline.work[before].total());
@@ -99,6 +122,7 @@ impl Summary {
     pub fn is_complete(&self) -> bool {
         self.columns.iter().all(|column| column.trials.taken() == self.outline.trials)
             && self.chunks.taken() == self.outline.truth.chunks()
+            && self.floor_chunks.taken() == self.outline.floor.chunks()
     }
 
     /// The jobs that still have something to report.
@@ -106,6 +130,7 @@ impl Summary {
         let is_left = |job: &Job| match *job {
             Job::Trial(trial) => !self.columns.iter().all(|column| column.trials.has(trial)),
             Job::Truth(chunk) => !self.chunks.has(chunk),
+            Job::Floor(chunk) => !self.floor_chunks.has(chunk),
         };
         self.outline.jobs().into_iter().filter(is_left).collect()
     }
@@ -116,6 +141,23 @@ impl Summary {
             TruthPlan::Known(truth) => Some(truth),
             TruthPlan::Chunks(_) => (self.chunks.taken() > 0).then(|| Truth::from(&self.rollouts)),
         }
+    }
+
+    /// The least MSE that an unbiased method can reach with so much data, if that is known.
+    pub fn floor(&self, checkpoint: u64) -> Option<f64> {
+        let of_one_episode = match self.outline.floor {
+            FloorPlan::Known(known) => known?,
+            FloorPlan::Measured => self
+                .starts
+                .value_variance()
+                .filter(|_| self.floor_chunks.taken() == self.outline.floor.chunks())?,
+        };
+        Some(of_one_episode / self.outline.episodes_in(checkpoint))
+    }
+
+    /// The first trial's outcome for one curve at one checkpoint: what a user with one run would see.
+    pub fn first_outcome(&self, curve: usize, checkpoint: usize) -> Option<Outcome> {
+        self.columns[checkpoint].first.get(curve).copied()
     }
 
     /// One curve at one checkpoint.

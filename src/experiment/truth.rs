@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Experiment, PolicyChoice};
+use super::Experiment;
 use crate::env::Task;
 use crate::math::{Purpose, Stream};
+use crate::policy::bundled::Record;
 use crate::policy::{Diverged, Policy, Rollouts};
 
 /// Episodes in one numbered chunk of rollouts.
@@ -60,20 +61,23 @@ pub enum TruthPlan {
 }
 
 impl TruthPlan {
-    /// `named` says whether `policy` is the one that the link names. A trial has about `episodes` episodes.
-    pub(super) fn new(experiment: &Experiment, policy: &Policy, named: bool, episodes: f64) -> Self {
+    /// `record` is what is on record of this policy on this task. A trial has about `episodes` episodes.
+    pub(super) fn new(
+        experiment: &Experiment,
+        policy: &Policy,
+        record: Option<&Record>,
+        episodes: f64,
+    ) -> Self {
         let task = &experiment.task;
         if let Some(given) = experiment.truth {
             return Self::Known(given);
         }
-        if let (Some(table), Policy::Tabular(rows)) = (task.domain.table(), policy) {
-            let value =
-                table.value(|state, action| rows[state].probabilities()[action], task.gamma, task.horizon);
+        if let Some((table, chances)) = task.domain.table().zip(policy.chances()) {
+            let value = table.value(chances, task.gamma, task.horizon);
             return Self::Known(Truth { value, standard_error: 0.0, origin: Origin::Exact });
         }
-        if let (PolicyChoice::Bundled(bundled), true) = (experiment.policy, named && experiment.default_task)
-        {
-            return Self::Known(Truth::from(&bundled.record().rollouts));
+        if let Some(record) = record {
+            return Self::Known(Truth::from(&record.rollouts));
         }
         let chunks = (ROLLOUTS_PER_EPISODE * episodes / TRUTH_CHUNK as f64).ceil() as u32;
         Self::Chunks(chunks.clamp(MIN_TRUTH_CHUNKS, MAX_TRUTH_CHUNKS))

@@ -1,6 +1,7 @@
 //! The figures and tables of Zhong's thesis, each as ordinary links.
 
 mod analysis;
+mod beyond;
 mod experiments;
 mod methods;
 
@@ -18,6 +19,13 @@ pub struct Entry {
     pub title: &'static str,
     /// Its parts.
     pub panels: &'static [Panel],
+}
+
+impl Entry {
+    /// Whether it reruns a part of the thesis.
+    pub fn is_in_thesis(&self) -> bool {
+        !beyond::ENTRIES.contains(self)
+    }
 }
 
 /// How much of an experiment to run.
@@ -106,7 +114,7 @@ impl Panel {
 
 /// Every entry, in the thesis's order.
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
-    methods::ENTRIES.iter().chain(experiments::ENTRIES).chain(analysis::ENTRIES)
+    methods::ENTRIES.iter().chain(experiments::ENTRIES).chain(analysis::ENTRIES).chain(beyond::ENTRIES)
 }
 
 /// Every panel, with its entry.

@@ -30,6 +30,7 @@ pub struct Row {
     pub gain_lower: Option<f64>,
     pub gain_upper: Option<f64>,
     pub ess: Option<f64>,
+    pub floor: Option<f64>,
     #[serde(default)]
     pub unit: String,
     #[serde(default)]
@@ -87,6 +88,7 @@ pub fn rows(summary: &Summary, index: usize) -> impl Iterator<Item = Row> {
             gain_lower: interval.map(|[lower, _]| lower),
             gain_upper: interval.map(|[_, upper]| upper),
             ess: point.effective_episodes,
+            floor: truth.and(summary.floor(point.checkpoint)),
             unit: summary.outline().unit.name().into(),
             note: words::cautions(&point)
                 .into_iter()

@@ -20,6 +20,7 @@ struct TrialRow<'a> {
     upper: Option<f64>,
     ess: Option<f64>,
     note: Option<String>,
+    no_interval: Option<String>,
 }
 
 /// Writes one row for each trial, curve and checkpoint, trial by trial, as the reports come.
@@ -65,7 +66,7 @@ impl<W: Write> TrialWriter<W> {
         for (index, curve) in self.outline.curves.iter().enumerate() {
             for (&checkpoint, outcomes) in self.outline.checkpoints.iter().zip(checkpoints) {
                 let estimate = outcomes[index].ok();
-                let interval = estimate.and_then(|estimate| estimate.interval);
+                let interval = estimate.and_then(|estimate| estimate.interval.ok());
                 self.writer.serialize(TrialRow {
                     collector: &curve.collector,
                     params: &curve.params,
@@ -77,6 +78,9 @@ impl<W: Write> TrialWriter<W> {
                     upper: interval.map(|[_, upper]| upper),
                     ess: estimate.and_then(|estimate| estimate.effective_episodes),
                     note: outcomes[index].err().map(|missing| missing.to_string()),
+                    no_interval: estimate
+                        .and_then(|estimate| estimate.interval.err())
+                        .map(|reason| reason.to_string()),
                 })?;
             }
         }

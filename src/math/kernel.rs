@@ -6,7 +6,8 @@
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-pub(super) const LANES: usize = 16;
+/// The numbers in a [`Block`].
+pub const LANES: usize = 16;
 
 /// Sixteen numbers on one cache line: the unit in which parameters are stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -44,6 +45,13 @@ pub fn add_scaled(target: &mut [Block], direction: &[Block], scale: f32) {
             target.store(target.load(simd) + direction.load(simd) * scale);
         }
     });
+}
+
+/// The sum of the products of two vectors' numbers.
+pub fn inner_product(left: &[Block], right: &[Block]) -> f32 {
+    let mut product = [0.0];
+    dispatch!(Level::new(), simd => dot_rows(simd, left, right, &mut product));
+    product[0]
 }
 
 /// Parameters as a kernel reads them.

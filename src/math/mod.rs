@@ -15,9 +15,10 @@ mod pass;
 mod random;
 mod statistics;
 mod training;
+mod waves;
 
 pub use activation::Activation;
-pub use kernel::{Block, add_scaled};
+pub use kernel::{Block, LANES, add_scaled, inner_product};
 pub use linear::{Factored, OuterSum, Rows};
 pub use maximise::{Evaluation, maximise};
 pub use network::{Dense, Network, Standardiser};
@@ -26,3 +27,4 @@ pub use pass::Pass;
 pub use random::{Purpose, Stream};
 pub use statistics::{Joint, Tally};
 pub use training::{Adam, Trainer};
+pub use waves::Waves;

@@ -22,6 +22,8 @@ pub enum Purpose {
     Truth = 4,
     /// Initial weights, batches and episodes of training.
     Training = 5,
+    /// Repeated starts that measure the floor.
+    Floor = 6,
 }
 
 /// A portable stream of random numbers: xoshiro256++, keyed by XXH64.

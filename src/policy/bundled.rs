@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::train::{BATCH, CHECK_EPISODES, HIDDEN, Recipe};
-use super::{Policy, Rollouts};
+use super::{Policy, Rollouts, Starts};
 use crate::env::{Space, Spaces};
 
 /// The name of the policy that every tabular domain has, whatever its size.
@@ -62,6 +62,8 @@ pub struct Record {
     pub updates: u64,
     /// Its rollouts on its domain's default settings.
     pub rollouts: Rollouts,
+    /// Its returns from repeated starts, on those settings.
+    pub starts: Starts,
 }
 
 static INDEX: LazyLock<Vec<Record>> = LazyLock::new(|| {

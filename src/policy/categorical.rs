@@ -82,6 +82,14 @@ impl Categorical {
         self.probabilities.iter().rposition(|&probability| probability > 0.0).unwrap_or(0)
     }
 
+    /// The chance of each action, given that the draw of [`sample`](Self::sample) lies between `low` and `high`.
+    pub fn confined(&self, [low, high]: [f64; 2]) -> impl Iterator<Item = f64> {
+        self.probabilities.iter().scan(0.0, move |cumulative, probability| {
+            let from = std::mem::replace(cumulative, *cumulative + probability);
+            Some((high.min(*cumulative) - low.max(from)).max(0.0) / (high - low))
+        })
+    }
+
     /// ∂ log π(action) / ∂ logit, for each logit: 1[action] − π.
     pub(super) fn score(&self, action: usize) -> impl Iterator<Item = f64> {
         self.probabilities

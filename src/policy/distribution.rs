@@ -51,20 +51,37 @@ impl Distribution {
     /// collectors that share a stream stay in step.
     #[inline]
     pub fn sample(&self, noise: &mut Stream, action: &mut [f64]) {
-        self.invert(|| noise.uniform(), action);
+        action.fill_with(|| noise.uniform());
+        self.invert(action);
     }
 
-    /// Writes the action at the quantiles that `uniform` gives, one for each coordinate.
+    /// Turns a number between 0 and 1 for each coordinate, in place, into the action at those quantiles.
     #[inline]
-    pub fn invert(&self, mut uniform: impl FnMut() -> f64, action: &mut [f64]) {
+    pub fn invert(&self, action: &mut [f64]) {
         match self {
-            Self::Categorical(categorical) => action[0] = categorical.sample(uniform()) as f64,
+            Self::Categorical(categorical) => action[0] = categorical.sample(action[0]) as f64,
             Self::Gaussian(coordinates) => {
                 for (action, coordinate) in action.iter_mut().zip(coordinates) {
-                    *action = coordinate.at(normal_quantile(uniform()));
+                    *action = coordinate.at(normal_quantile(*action));
                 }
             }
         }
+    }
+
+    /// How much more the upper half of the quantiles `[low, high]` has than their whole, on average, of each of: the
+    /// indicators of all actions but the last, or z and z²/√2 for a standardised coordinate z.
+    pub(crate) fn contrast_halves(&self, [low, high]: [f64; 2], contrasts: &mut Vec<f64>) {
+        let middle = low.midpoint(high);
+        contrasts.clear();
+        if let Self::Categorical(categorical) = self {
+            let halves = categorical.confined([low, middle]).zip(categorical.confined([middle, high]));
+            contrasts.extend(halves.map(|(lower, upper)| (upper - lower) / 2.0));
+            contrasts.pop();
+            return;
+        }
+        let [low_end, centre, high_end] = [low, middle, high].map(normal_integrals);
+        contrasts
+            .extend([0, 1].map(|term| (high_end[term] - 2.0 * centre[term] + low_end[term]) / (high - low)));
     }
 
     /// The logarithm of an action's probability, or of its density.
@@ -95,6 +112,17 @@ impl Distribution {
         }
     }
 
+    /// The mean of an action's first coordinate, or of its index.
+    pub(crate) fn mean(&self) -> f64 {
+        match self {
+            Self::Categorical(categorical) => (0..)
+                .zip(categorical.probabilities())
+                .map(|(action, chance)| f64::from(action) * chance)
+                .sum(),
+            Self::Gaussian(coordinates) => coordinates[0].mean,
+        }
+    }
+
     /// How many deviations each coordinate of a continuous action lies above its mean.
     pub(crate) fn standardised(&self, action: &[f64]) -> impl Iterator<Item = f64> {
         let coordinates = if let Self::Gaussian(coordinates) = self { &coordinates[..] } else { &[] };
@@ -105,18 +133,19 @@ impl Distribution {
     }
 
     /// Appends functions of `action` whose mean under this distribution is 0: an indicator less its chance for all
-    /// actions but the last, or the first two Hermite polynomials of each standardised coordinate.
-    pub(crate) fn push_centred_basis(&self, action: &[f64], basis: &mut Vec<f32>) {
-        match self {
-            Self::Categorical(categorical) => {
-                let all_but_last =
-                    categorical.score(action[0] as usize).take(categorical.probabilities().len() - 1);
-                basis.extend(all_but_last.map(|term| term as f32));
+    /// actions but the last, or the Hermite polynomials Heₖ/k! of each standardised coordinate, up to `degree`.
+    pub(crate) fn push_centred_basis(&self, action: &[f64], degree: usize, basis: &mut Vec<f32>) {
+        if let Self::Categorical(categorical) = self {
+            let all_but_last =
+                categorical.score(action[0] as usize).take(categorical.probabilities().len() - 1);
+            basis.extend(all_but_last.map(|term| term as f32));
+        }
+        for z in self.standardised(action).map(|z| z.clamp(-FURTHEST_Z, FURTHEST_Z) as f32) {
+            let (mut below, mut term) = (1.0, z);
+            for order in 1..=degree {
+                basis.push(term);
+                (below, term) = (term, (z * term - below) / (order + 1) as f32);
             }
-            Self::Gaussian(_) => basis.extend(self.standardised(action).flat_map(|z| {
-                let z = z.clamp(-FURTHEST_Z, FURTHEST_Z) as f32;
-                [z, (z * z - 1.0) / 2.0]
-            })),
         }
     }
 
@@ -149,4 +178,14 @@ impl Distribution {
             }
         }
     }
+}
+
+/// The integrals of z and of (z² − 1)/√2 over the quantiles of a standard normal z up to `probability`.
+fn normal_integrals(probability: f64) -> [f64; 2] {
+    if probability <= 0.0 || probability >= 1.0 {
+        return [0.0; 2];
+    }
+    let z = normal_quantile(probability);
+    let density = libm::exp(-z * z / 2.0) / std::f64::consts::TAU.sqrt();
+    [-density, -z * density / std::f64::consts::SQRT_2]
 }

@@ -7,6 +7,7 @@ mod distribution;
 mod file;
 mod gaussian;
 mod rollouts;
+mod starts;
 pub mod train;
 
 pub use actor::{Actor, Gradient};
@@ -16,6 +17,7 @@ pub use file::{MAX_FILE_BYTES, MAX_PARAMETERS, PolicyError};
 pub use gaussian::{DeviationFunction, Gaussian, MeanFunction};
 pub use rollouts::{Rollouts, play_episode};
 use serde::{Deserialize, Serialize};
+pub use starts::Starts;
 
 use crate::env::{Space, Spaces};
 use crate::math::Network;
@@ -65,6 +67,12 @@ impl Policy {
                 },
             },
         }
+    }
+
+    /// π(action | state) as a function, if it is tabular.
+    pub fn chances(&self) -> Option<impl Fn(usize, usize) -> f64 + Copy> {
+        let Self::Tabular(rows) = self else { return None };
+        Some(|state: usize, action: usize| rows[state].probabilities()[action])
     }
 
     /// The length of θ.

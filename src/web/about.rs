@@ -47,7 +47,8 @@ pub fn About(Props { experiment, on_open }: &Props) -> Html {
                 <p>
                     {"Point at a chart, or tap it, for its values. A hollow point comes with a caution, and an arrowhead \
                       stands for a point beyond the frame. In the shaded part at the left a long episode cannot finish, so \
-                      the estimates lean towards short ones."}
+                      the estimates lean towards short ones. The dotted floor is the least error that an unbiased method can reach \
+                    once it has much data."}
                 </p>
             </div>
             <div>

@@ -253,6 +253,8 @@ impl App {
         } else {
             "No results yet."
         };
+        let (collector, estimator) = experiment.best_pair();
+        let [collector, estimator] = [collector, estimator].map(str::to_uppercase);
         let so_far = verdict.is_some() && runner.phase != Phase::Done;
         html! {
             <>
@@ -261,10 +263,16 @@ impl App {
                 }
                 <p class="introduction">{words::introduction(experiment)}</p>
                 <Scenes registry={registry.clone()} experiment={experiment.clone()} plan={runner.plan.clone()} {theme} />
-                <p class="verdict" data-testid="verdict">
-                    if so_far { <span class="tag">{"So far"}</span> }
-                    {verdict.unwrap_or(waiting.into())}
-                </p>
+                <div class="finding">
+                    <p class="verdict" data-testid="verdict">
+                        if so_far { <span class="tag">{"So far"}</span> }
+                        {verdict.unwrap_or(waiting.into())}
+                    </p>
+                    if let Some(link) = experiment.with_best_pair(registry) {
+                        <button data-testid="add-best" title={format!("{collector}–{estimator}, which is not from the thesis")}
+                            onclick={context.link().callback(move |_| Message::Open(Address::of(link.clone(), None)))}>{"Add our best pair"}</button>
+                    }
+                </div>
                 <Charts registry={registry.clone()} experiment={experiment.clone()} summary={runner.summary.clone()} {theme} />
                 if let Some((plan, summary)) = runner.plan.as_ref().zip(runner.summary.as_ref()) {
                     <Results registry={registry.clone()} plan={plan.clone()} summary={summary.clone()} {theme} />

@@ -31,7 +31,7 @@ pub fn Caption(Props { entry, panel, summary, theme, on_open }: &Props) -> Html 
         <section class="caption" data-testid="caption">
             <h2>{format!("{}. {}: {}", entry.number, entry.title, panel.title)}</h2>
             <p>{panel.look_for}</p>
-            <small>{UNPUBLISHED}{" "}{anchor("Quick size", sized(Size::Quick))}{" · "}{anchor("Thesis’s size", sized(Size::Full))}</small>
+            <small>if entry.is_in_thesis() { {UNPUBLISHED}{" "} }{anchor("Quick size", sized(Size::Quick))}{" · "}{anchor("Thesis’s size", sized(Size::Full))}</small>
             if let Extra::Picture { gaussian } = panel.extra { <Picture key={panel.name} {gaussian} theme={*theme} /> }
             {compared.map(|rows| table(panel.name, rows)).unwrap_or_default()}
         </section>
@@ -59,7 +59,7 @@ fn comparison(extra: Extra, summary: &Summary) -> Vec<Vec<String>> {
             let last = outline.checkpoints.len() - 1;
             let ours = (0..theirs.len())
                 .map(|curve| Some(summary.point(curve, last).accuracy?.mse / (truth? * truth?)));
-            let episodes = (outline.checkpoints[last] as f64 / outline.pilot.mean_length()).round() as u64;
+            let episodes = outline.episodes_in(outline.checkpoints[last]).round() as u64;
             vec![
                 ["Relative MSE".to_owned()].into_iter().chain(words::curve_labels(&outline.curves)).collect(),
                 row("Thesis, 8,192 episodes", theirs.iter().copied().map(Some).collect()),

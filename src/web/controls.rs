@@ -7,7 +7,7 @@ use super::Shared;
 use super::menu::Menu;
 use crate::chart::Theme;
 use crate::collect::CollectorEntry;
-use crate::env::Space;
+
 use crate::estimate::Needs;
 use crate::experiment::settings::{
     BUDGET, COLLECTORS, CURVES, DIAGNOSTICS, EARLIER, ENV, EPISODES, ESTIMATORS, SEED, STEPS, TRIALS, TRUTH,
@@ -15,6 +15,7 @@ use crate::experiment::settings::{
 };
 use crate::experiment::{Experiment, Field, Problem, Registry};
 use crate::setting::{Kind, Setting, Shape};
+use crate::words::{NOT_IN_THESIS, mark};
 
 const OF_METHODS: [Setting; 4] = [CURVES, COLLECTORS, ESTIMATORS, DIAGNOSTICS];
 const OF_RUN: [Setting; 8] = [EARLIER, BUDGET, STEPS, EPISODES, TRIALS, SEED, TRUTH, TRUTH_SE];
@@ -59,18 +60,13 @@ impl Component for Controls {
         };
         let methods = match &props.experiment {
             Some(experiment) => {
-                let arms = experiment.arms.iter();
-                let mut pairs = Vec::new();
-                for pair in arms.flat_map(|arm| {
-                    arm.estimators.iter().map(|estimator| (arm.collector.name, estimator.name))
-                }) {
-                    pairs.extend((!pairs.contains(&pair)).then_some(pair));
-                }
+                let (pairs, tabular) = (experiment.pairs(), experiment.task.domain.spaces().is_tabular());
                 props
                     .registry
                     .collectors
                     .iter()
                     .enumerate()
+                    .filter(|(_, entry)| tabular || !entry.needs_table)
                     .map(|(place, entry)| collector(props, place, entry, &pairs))
                     .collect()
             }
@@ -82,7 +78,7 @@ impl Component for Controls {
             <aside aria-label="Settings">
                 <section><h2>{"Task"}</h2>{fields(props, of_task)}</section>
                 <section><h2>{"Size"}</h2>{fields(props, |setting| OF_RUN.contains(setting))}</section>
-                <section><h2>{"Methods"}</h2>{methods}</section>
+                <section><h2>{"Methods"}</h2>{methods}<small>{NOT_IN_THESIS}</small></section>
                 {props.experiment.as_ref().map(|experiment| diagnostics(props, experiment)).unwrap_or_default()}
             </aside>
         }
@@ -154,7 +150,7 @@ fn collector(props: &Props, place: usize, entry: &'static CollectorEntry, pairs:
         html! {
             <label class="chip" title={format!("{}. {}", estimator.title, estimator.help)}>
                 <input type="checkbox" autocomplete="off" name={format!("{}:{}", own.0, own.1)} {checked} {disabled} {onchange} />
-                <span>{estimator.name.to_uppercase()}</span>
+                <span>{estimator.name.to_uppercase()}{mark(estimator.in_thesis)}</span>
             </label>
         }
     });
@@ -164,7 +160,7 @@ fn collector(props: &Props, place: usize, entry: &'static CollectorEntry, pairs:
         <div class="collector" style={format!("--own: {}", props.theme.collector(place))}>
             <label class="switch">
                 <input type="checkbox" autocomplete="off" name={entry.name} {checked} {disabled} {onchange} />
-                <span><b>{entry.name.to_uppercase()}</b>{" "}{entry.title}</span>
+                <span><b>{entry.name.to_uppercase()}{mark(entry.in_thesis)}</b>{" "}{entry.title}</span>
             </label>
             <small>{entry.help}</small>
             if checked {
@@ -177,7 +173,7 @@ fn collector(props: &Props, place: usize, entry: &'static CollectorEntry, pairs:
 
 fn diagnostics(props: &Props, experiment: &Experiment) -> Html {
     let on: Vec<_> = experiment.arms[0].diagnostics.iter().map(|entry| entry.name).collect();
-    let tabular = matches!(experiment.task.domain.spaces().observations, Space::Discrete(_));
+    let tabular = experiment.task.domain.spaces().is_tabular();
     let switches = props.registry.diagnostics.iter().filter(|entry| tabular || entry.needs != Needs::Tabular).map(|entry| {
         let checked = on.contains(&entry.name);
         let toggled: Vec<_> = on.iter().copied().filter(|name| *name != entry.name).chain((!checked).then_some(entry.name)).collect();

@@ -6,7 +6,7 @@ mod numbers;
 mod reference;
 mod verdict;
 
-pub use names::{curve_labels, swept_params};
+pub use names::{NOT_IN_THESIS, curve_labels, mark, swept_params};
 pub use numbers::{duration, grouped, power_of_ten, significant};
 pub use reference::reference;
 pub use verdict::{cautions, furthest_checkpoint, gain, introduction, truth, verdict};

@@ -35,3 +35,11 @@ pub fn curve_labels(curves: &[Curve]) -> Vec<String> {
     };
     curves.iter().map(label).collect()
 }
+
+/// What the [`mark`] means.
+pub const NOT_IN_THESIS: &str = "† Not from the thesis.";
+
+/// What follows the name of a method.
+pub fn mark(in_thesis: bool) -> &'static str {
+    if in_thesis { "" } else { "†" }
+}

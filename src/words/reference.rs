@@ -1,5 +1,6 @@
 //! The reference of a link's keys, made from their declarations.
 
+use super::{NOT_IN_THESIS, mark};
 use crate::experiment::{Registry, settings};
 use crate::policy::bundled::Bundled;
 use crate::setting::{Kind, Setting, Shape};
@@ -30,8 +31,9 @@ pub fn reference(registry: &Registry) -> String {
         let estimators: Vec<_> =
             [entry.estimator].into_iter().chain(others).map(|name| format!("`{name}`")).collect();
         lines.push(format!(
-            "| `{}` | {}. {} | {} |",
+            "| `{}`{} | {}. {} | {} |",
             entry.name,
+            mark(entry.in_thesis),
             entry.title,
             entry.help,
             estimators.join(", ")
@@ -40,12 +42,14 @@ pub fn reference(registry: &Registry) -> String {
 
     for (kind, entries) in [("Estimator", &registry.estimators), ("Diagnostic", &registry.diagnostics)] {
         lines.extend([String::new(), format!("| {kind} | What it is |"), "|---|---|".into()]);
-        lines.extend(
-            entries.iter().map(|entry| format!("| `{}` | {}. {} |", entry.name, entry.title, entry.help)),
-        );
+        lines.extend(entries.iter().map(|entry| {
+            format!("| `{}`{} | {}. {} |", entry.name, mark(entry.in_thesis), entry.title, entry.help)
+        }));
     }
 
-    lines.extend(["", "| Key | Meaning | Takes | Default |", "|---|---|---|---|"].map(String::from));
+    lines.extend(
+        ["", NOT_IN_THESIS, "", "| Key | Meaning | Takes | Default |", "|---|---|---|---|"].map(String::from),
+    );
     let of_domains = registry.domains.iter().flat_map(|entry| entry.settings);
     let of_collectors = registry.collectors.iter().flat_map(|entry| entry.settings);
     lines.extend(settings::ALL.iter().chain(of_domains).chain(of_collectors).map(row));

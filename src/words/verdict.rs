@@ -101,14 +101,16 @@ pub fn verdict(summary: &Summary) -> Option<String> {
     let mut ranked: Vec<_> = complete.filter_map(|(label, point)| Some((*label, point.accuracy?))).collect();
     ranked.sort_by(|(_, left), (_, right)| left.mse.total_cmp(&right.mse));
 
-    let mut findings: Vec<_> =
-        ranked.iter().filter_map(|(label, accuracy)| finding(label, accuracy.gain)).collect();
-    if findings.len() > NAMED_IN_FULL {
-        findings.drain(NAMED_IN_FULL - 2..findings.len() - 1);
+    let mut clear: Vec<_> = ranked.iter().filter(|(_, accuracy)| is_clear(accuracy.gain)).collect();
+    if clear.len() > NAMED_IN_FULL {
+        clear.drain(NAMED_IN_FULL - 2..clear.len() - 1);
     }
-    let unclear = ranked.iter().filter(|(label, accuracy)| {
-        matches!(accuracy.gain, Gain::Measured(..)) && finding(label, accuracy.gain).is_none()
-    });
+    let mut in_steps = outline.has_monte_carlo().then_some(("OS–MC needs ", " the steps"));
+    let mut findings: Vec<_> =
+        clear.iter().map(|(label, accuracy)| finding(label, accuracy.gain, &mut in_steps)).collect();
+    let unclear = ranked
+        .iter()
+        .filter(|(_, accuracy)| matches!(accuracy.gain, Gain::Measured(..)) && !is_clear(accuracy.gain));
     match &unclear.map(|(label, _)| label.as_str()).collect::<Vec<_>>()[..] {
         [] => {}
         [one] => findings.push(format!("{one} is not clearly different from OS")),
@@ -137,23 +139,36 @@ pub fn verdict(summary: &Summary) -> Option<String> {
     Some(format!("After {at}, {}.{}", findings.join("; "), troubles.take(NAMED_IN_FULL).collect::<String>()))
 }
 
-fn finding(label: &str, gain: Gain) -> Option<String> {
-    let compared = |ratio: f64| {
-        let (factor, side) = if ratio >= 1.0 { (ratio, "less") } else { (1.0 / ratio, "more") };
-        format!("{label} has {}× {side} error than OS", significant(factor, 2))
-    };
-    let range = |lower, upper| format!("({} to {})", significant(lower, 2), significant(upper, 2));
+fn is_clear(gain: Gain) -> bool {
     match gain {
-        Gain::Measured(ratio, [lower, upper]) if lower > 1.0 && ratio >= 1.05 => {
-            Some(format!("{} {}", compared(ratio), range(lower, upper)))
-        }
-        Gain::Measured(ratio, [lower, upper]) if upper < 1.0 && ratio <= 0.95 => {
-            Some(format!("{} {}", compared(ratio), range(1.0 / upper, 1.0 / lower)))
-        }
+        Gain::Measured(ratio, [lower, upper]) => lower > 1.0 && ratio >= 1.05 || upper < 1.0 && ratio <= 0.95,
+        other => matches!(other, Gain::Deterministic(_) | Gain::Exact),
+    }
+}
 
-        Gain::Deterministic(ratio) => Some(format!("{} (one deterministic run)", compared(ratio))),
-        Gain::Exact => Some(format!("{label} is exact")),
-        _ => None,
+/// The error of OS–MC falls as 1/steps, so a gain over it is also a ratio of steps. `in_steps` holds the words that say
+/// so, which only the first such finding needs.
+fn finding(label: &str, gain: Gain, in_steps: &mut Option<(&str, &str)>) -> String {
+    let (ratio, interval) = match gain {
+        Gain::Measured(ratio, interval) => (ratio, Some(interval)),
+        Gain::Deterministic(ratio) => (ratio, None),
+        _ => return format!("{label} is exact"),
+    };
+    let shown = |ratio: f64, inverted: bool| significant(if inverted { 1.0 / ratio } else { ratio }, 2);
+    let (is_worse, factor) = (ratio < 1.0, shown(ratio, ratio < 1.0));
+    let range = interval.map_or("one deterministic run".into(), |ends| {
+        format!(
+            "{} to {}",
+            shown(ends[usize::from(is_worse)], is_worse),
+            shown(ends[usize::from(!is_worse)], is_worse)
+        )
+    });
+    match in_steps.as_mut().filter(|_| !is_worse).map(std::mem::take) {
+        Some((subject, object)) => format!("{subject}{factor} times{object} ({range}) to match {label}"),
+        None => format!(
+            "{label} has {factor}× {} error than OS ({range})",
+            if is_worse { "more" } else { "less" }
+        ),
     }
 }
 

@@ -32,7 +32,7 @@ test("a first visit races four collectors on CartPole, from one origin, in under
   assert.equal(await settled(page), "done");
   assert.match(
     await page.getByTestId("verdict").textContent(),
-    /RO.–MC has .* less error.*RO.–MC has .* less error/,
+    /OS–MC needs .* times the steps .* to match RO.–MC; .* times .* to match RO.–MC/,
   );
   assert.equal(await page.getByTestId("results").locator("tbody tr").count(), 4);
   assert.equal(query(page).get("env"), "cartpole");
@@ -184,3 +184,15 @@ for (const [cause, arrange] of FAILURES) {
     await page.close();
   });
 }
+
+test("one click adds the best pair, which another domain does not trip over", async (context) => {
+  const page = await open(context, "env=gridworld&budget=64&trials=30");
+  await settled(page);
+  await page.getByTestId("add-best").click();
+  await page.getByTestId("verdict").getByText("REVAR–MB is exact").waitFor();
+  assert.match(await page.getByTestId("results").textContent(), /not from the thesis.*no interval/);
+  await page.locator('[name="env"]').selectOption("cartpole");
+  await page.getByTestId("add-best").click();
+  assert.equal(query(page).get("curves"), "os:mc,bpg:ois,ros:mc,roa:mc,os:cfdr");
+  await page.getByTestId("floor").waitFor();
+});

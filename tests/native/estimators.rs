@@ -55,7 +55,7 @@ impl Log {
 
     fn dataset(&self) -> Dataset {
         let mut dataset = Dataset::new(self.context.policy.spaces());
-        self.steps.iter().for_each(|(step, _)| dataset.push(step));
+        self.steps.iter().for_each(|(step, log_weight)| dataset.push(step, *log_weight));
         dataset
     }
 

@@ -1,6 +1,7 @@
 //! Tests of the engine and the command line, in one program so that it is linked once.
 
 mod allocation;
+mod beyond;
 mod bundled;
 mod charts;
 mod collectors;

@@ -9,6 +9,8 @@ pub const ENTRY: CollectorEntry = CollectorEntry {
     name: "strat",
     title: "Stratified starts",
     help: "Spreads the first actions of a group of episodes evenly over π.",
+    in_thesis: false,
+    needs_table: false,
     data: Data { on_policy: true, ratios: false, independent: false },
     estimator: "mc",
     settings: &[GROUP],
@@ -29,8 +31,8 @@ struct Stratified {
 impl Collector for Stratified {
     fn act(&mut self, state: &[f64], noise: &mut Noise, action: &mut [f64]) -> Result<Option<f64>, Diverged> {
         let slices = if std::mem::take(&mut self.is_first_step) { self.group } else { 1 };
-        let quantile = || ((self.episodes % slices) as f64 + noise.action.uniform()) / slices as f64;
-        self.actor.at(state)?.invert(quantile, action);
+        action.fill_with(|| ((self.episodes % slices) as f64 + noise.action.uniform()) / slices as f64);
+        self.actor.at(state)?.invert(action);
         Ok(None)
     }
 

@@ -15,10 +15,11 @@ pub fn draw(pen: &Pen, area: Area, moment: &Moment, name: &str, actions: &[&str]
     pen.text("π", area.at(0.0, 0.22), "left", 13.0, pen.theme.grey(0.7));
     pen.text(name, area.at(0.0, 0.72), "left", 11.0, pen.own.mixed(pen.theme.ink, 0.3));
     match (&moment.policy, &moment.explanation) {
-        (Distribution::Categorical(policy), explanation) => {
-            let (policy, taken) = (policy.probabilities(), moment.step.action[0] as usize);
+        (Distribution::Categorical(categorical), explanation) => {
+            let (policy, taken) = (categorical.probabilities(), moment.step.action[0] as usize);
             let own = match explanation {
                 Explanation::Sampled(Distribution::Categorical(own)) => own.probabilities().to_vec(),
+                Explanation::Confined(interval) => categorical.confined(*interval).collect(),
                 _ => (0..policy.len()).map(|action| f64::from(action == taken)).collect(),
             };
             let tallest = if policy.len() == actions.len() {
