@@ -65,10 +65,14 @@ for (const env of values.envs.split(",")) {
     const times = {};
     for (const name of COLLECTORS) {
       const link = `env=${env}&collectors=${name}&steps=${values.steps}&trials=${values.trials}`;
-times[name] = name === "revar" && !TABULAR.includes(env) ? Number.NaN : await seconds(place, link);
+      times[name] = name === "revar" && !TABULAR.includes(env) ? Number.NaN : await seconds(place, link);
     }
     const mix = MIX.reduce((sum, name) => sum + times[name], 0) / MIX.length;
-    printRow([env, place, ...[...Object.values(times), mix].map((time) => time ? (millions / time).toPrecision(3) : "–")]);
+    printRow([
+      env,
+      place,
+      ...[...Object.values(times), mix].map((time) => (time ? (millions / time).toPrecision(3) : "–")),
+    ]);
   }
 }
 

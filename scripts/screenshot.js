@@ -1,4 +1,4 @@
-// Takes the README's picture of dist/, once the opening experiment is done.
+// Takes the picture of dist/ for the README and for pasted links, once the opening experiment is done.
 
 import { ROOT, settled, startLab } from "../tests/browser/lab.js";
 
@@ -6,5 +6,5 @@ const lab = await startLab();
 const page = await lab.tab({ viewport: { width: 1440, height: 830 } });
 await page.goto(lab.base);
 await settled(page);
-await page.screenshot({ path: `${ROOT}docs/screenshot.png` });
+await page.screenshot({ path: `${ROOT}www/preview.png` });
 await lab.close();

@@ -43,7 +43,12 @@ need_page_tools() {
 need_browser() {
   has npm || from_system "nodejs npm" node
   [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
-  node tests/browser/chromium.js >/dev/null 2>&1 || from_system "chromium fonts-inter" chromium
+  node tests/browser/programs.js chromium >/dev/null 2>&1 || from_system "chromium fonts-inter" chromium
+}
+
+need_other_browsers() {
+  node tests/browser/programs.js firefox >/dev/null 2>&1 || from_system firefox-esr firefox
+  [[ $OSTYPE != linux* ]] || { has WebKitWebDriver && has Xvfb; } || from_system "webkit2gtk-driver xvfb" ""
 }
 
 need_linters() {

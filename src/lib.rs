@@ -2,7 +2,7 @@
 //!
 //! A link is an experiment: see [`experiment`]. Each module depends only on those before it in this list:
 //! [`math`] and [`setting`], [`mod@env`], [`policy`], [`collect`], [`estimate`], [`experiment`], [`words`], then
-//! [`io`], [`chart`] and [`gallery`], and last the page or the command line.
+//! [`io`], [`chart`] and [`gallery`], [`course`], and last the page or the command line.
 
 pub mod chart;
 #[cfg(not(target_arch = "wasm32"))]
@@ -10,6 +10,7 @@ pub mod cli;
 pub mod collect;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod conformance;
+pub mod course;
 pub mod env;
 pub mod estimate;
 pub mod experiment;
@@ -18,6 +19,7 @@ pub mod io;
 pub mod math;
 pub mod policy;
 pub mod setting;
+mod stamp;
 #[cfg(target_arch = "wasm32")]
 pub mod web;
 pub mod words;

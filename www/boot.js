@@ -51,3 +51,58 @@ addEventListener(
 addEventListener("lab-crash", (event) => {
   showFailure(`It has hit a bug, and this link shows it again: ${/** @type {ErrorEvent} */ (event).message}`);
 });
+
+// The first download has only the lab and the gallery. It asks for the rest when a visitor goes there.
+addEventListener("lab-needs-desk", async () => {
+  const name = /** @type {HTMLMetaElement} */ (document.querySelector('[name="full-bundle"]')).content;
+  const root = Object.assign(document.createElement("div"), { id: "app" });
+  root.append(
+    Object.assign(document.createElement("div"), { id: "boot", className: "boot", textContent: "Loading…" }),
+  );
+  document.getElementById("app")?.replaceWith(root);
+  const { default: start } = await import(new URL(`${name}.js`, location.href).href);
+  await start({ module_or_path: `${name}_bg.wasm` });
+});
+
+/** @type {[string, File][]} Files dropped anywhere on the page, with their paths, until a view takes them. */
+const dropped = [];
+Object.assign(window, { takeDropped: () => dropped.splice(0) });
+
+/**
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<[string, File][]>}
+ */
+async function filesIn(entry) {
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
+    return [[entry.fullPath.slice(1), file]];
+  }
+  // A folder's reader gives its entries a hundred at a time.
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  /** @type {() => Promise<FileSystemEntry[]>} */
+  const next = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+  const files = [];
+  for (let entries = await next(); entries.length > 0; entries = await next()) {
+    files.push(...(await Promise.all(entries.map(filesIn))).flat());
+  }
+  return files;
+}
+
+addEventListener(
+  "dragover",
+  (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+);
+addEventListener("drop", async (event) => {
+  const items = [...(event.dataTransfer?.items ?? [])].filter((item) => item.kind === "file");
+  if (items.length === 0) return;
+  event.preventDefault();
+  /** @type {(item: DataTransferItem) => Promise<[string, File][]>} */
+  const contents = async (item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry?.isDirectory ? filesIn(entry) : file ? [[file.name, file]] : [];
+  };
+  dropped.push(...(await Promise.all(items.map(contents))).flat());
+  dispatchEvent(new Event("lab-drop"));
+});

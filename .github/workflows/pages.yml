@@ -7,6 +7,7 @@ on:
 
 permissions:
   contents: read
+  pages: read
 
 concurrency:
   group: pages
@@ -23,7 +24,11 @@ jobs:
             ~/.cargo/registry
           key: ${{ runner.os }}-${{ hashFiles('Cargo.lock', 'scripts/tools.sh') }}
       - run: rustup update stable
+      - id: site
+        uses: actions/configure-pages@v5
       - run: .ci/run
+        env:
+          SITE_URL: ${{ steps.site.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist

@@ -1,5 +1,5 @@
-//! The page, and each of its workers.
+//! The page's first download: the lab and the gallery.
 
-fn main() -> std::process::ExitCode {
-    rollout_lab::main(Default::default())
+fn main() {
+    rollout_lab::web::main_without_desk(Default::default());
 }

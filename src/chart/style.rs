@@ -36,21 +36,25 @@ pub struct Theme {
     pub paper: Colour,
     /// Text.
     pub ink: Colour,
-    collectors: [u32; 7],
+    collectors: [u32; 9],
 }
 
 impl Theme {
-    /// Okabe and Ito's colour-blind-safe palette.
+    /// Okabe and Ito's colour-blind-safe palette, and two darker hues.
     pub const LIGHT: Self = Self {
         paper: Colour::hex(0xffffff),
         ink: Colour::hex(0x1b2230),
-        collectors: [0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0xd55e00, 0x56b4e9, 0x6b6b6b],
+        collectors: [
+            0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0xd55e00, 0x56b4e9, 0x6a3d9a, 0x7d6608, 0x6b6b6b,
+        ],
     };
     /// The same hues, lightened.
     pub const DARK: Self = Self {
         paper: Colour::hex(0x181d27),
         ink: Colour::hex(0xe8ecf3),
-        collectors: [0x4aa3e8, 0xf0b030, 0x25c497, 0xe394c0, 0xf07d32, 0xa5dcfa, 0xb0b0b0],
+        collectors: [
+            0x4aa3e8, 0xf0b030, 0x25c497, 0xe394c0, 0xf07d32, 0xa5dcfa, 0xb494f0, 0xd6cf5a, 0xb0b0b0,
+        ],
     };
 
     /// A grey: 0 is the paper and 1 the ink.
@@ -79,7 +83,7 @@ pub struct Style {
 
 impl Style {
     /// The place in the palette of its grey.
-    pub const GREY: usize = 6;
+    pub const GREY: usize = 8;
 
     /// Its colour.
     pub fn colour(&self, theme: &Theme) -> Colour {

@@ -3,6 +3,7 @@
 mod collect;
 mod failure;
 mod input;
+mod mark;
 mod merge;
 mod output;
 mod plot;
@@ -43,6 +44,8 @@ enum Command {
     Collect(collect::Arguments),
     /// Draw saved results together, as SVG
     Plot(plot::Arguments),
+    /// Rerun students' hand-ins, and print their marks as CSV
+    Mark(mark::Arguments),
     /// List the links of the thesis's figures and tables
     Presets,
     /// List the keys of a link, with their ranges and defaults
@@ -58,6 +61,7 @@ pub fn main(registry: &Registry) -> ExitCode {
         Command::Merge(arguments) => merge::merge(&arguments),
         Command::Collect(arguments) => collect::collect(&arguments, registry),
         Command::Plot(arguments) => plot::plot(&arguments, registry),
+        Command::Mark(arguments) => mark::mark(&arguments, registry),
         Command::Presets => presets::presets(registry),
         Command::Settings => {
             std::io::stdout().write_all(words::reference(registry).as_bytes()).map_err(Failure::from)

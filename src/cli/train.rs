@@ -28,7 +28,7 @@ pub fn train(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> 
     let mut table = csv::Writer::from_writer(io::stdout());
     table.write_record(["env", "policy", "updates", "mean_length", "value", "value_se"])?;
     let mut index = Vec::new();
-    for bundled in &bundled::ALL {
+    for bundled in bundled::ALL {
         let (json, record) = make(bundled, registry)?;
         fs::write(arguments.out.join(&record.file), json + "\n")?;
         let (length, truth) = (record.rollouts.mean_length(), Truth::from(&record.rollouts));

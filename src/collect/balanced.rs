@@ -32,7 +32,19 @@ pub const ENTRY: CollectorEntry = CollectorEntry {
     data: Data { on_policy: true, ratios: false, independent: false },
     estimator: "mc",
     settings: &[],
-    build: |context, _| Box::new(Balancing::new(context)),
+    build: |context, _| Box::new(Balancing::new(context, 1)),
+};
+
+/// The registry's entry for two such collectors that take turns. Each episode follows π whatever the other collector
+/// did, so its ratios are 1, and a critic fitted to the one's episodes corrects the other's without bias.
+pub const TWIN_ENTRY: CollectorEntry = CollectorEntry {
+    name: "twin",
+    title: "Twin balanced sampling",
+    help: "Balances the odd and the even episodes apart, so that CFDR can score them.",
+    data: Data { ratios: true, ..ENTRY.data },
+    estimator: "cfdr",
+    build: |context, _| Box::new(Balancing::new(context, 2)),
+    ..ENTRY
 };
 
 /// What the episodes so far did at one time step.
@@ -47,7 +59,8 @@ struct Layer {
 struct Balancing {
     actor: Actor,
     features: Features,
-    layers: Vec<Layer>,
+    /// For each group of episodes that is balanced apart, its layers. The present episode's group comes first.
+    groups: Vec<Vec<Layer>>,
     t: usize,
     /// What choosing the upper half adds to each function of the action.
     contrasts: Vec<f64>,
@@ -108,11 +121,11 @@ impl Features {
 }
 
 impl Balancing {
-    fn new(context: &Context) -> Self {
+    fn new(context: &Context, groups: usize) -> Self {
         Self {
             actor: Actor::new(&context.policy),
             features: Features::new(context.policy.spaces().observations),
-            layers: Vec::new(),
+            groups: vec![Vec::new(); groups],
             t: 0,
             contrasts: Vec::new(),
             interval: [0.0, 1.0],
@@ -125,7 +138,7 @@ impl Balancing {
         let digits =
             if let Distribution::Categorical(_) = policy { DISCRETE_DIGITS } else { CONTINUOUS_DIGITS };
         let (Features { values, span: (start, length), .. }, layer) =
-            (&self.features, &mut self.layers[self.t]);
+            (&self.features, &mut self.groups[0][self.t]);
         layer.sums.resize(layer.sums.len().max((coordinate + 1) * digits), Vec::new());
         self.interval = [0.0, 1.0];
         for sums in &mut layer.sums[coordinate * digits..][..digits] {
@@ -160,8 +173,9 @@ impl Collector for Balancing {
         action: &mut [f64],
     ) -> Result<Option<f64>, Diverged> {
         let policy = self.actor.at(observation)?;
-        self.layers.resize_with(self.layers.len().max(self.t + 1), Layer::default);
-        self.features.read(observation, policy, &mut self.layers[self.t].observations, &mut noise.choice);
+        let layers = &mut self.groups[0];
+        layers.resize_with(layers.len().max(self.t + 1), Layer::default);
+        self.features.read(observation, policy, &mut layers[self.t].observations, &mut noise.choice);
         for (coordinate, quantile) in action.iter_mut().enumerate() {
             self.narrow(coordinate, &mut noise.choice);
             // Rounding must not reach 1, whose quantile is infinite.
@@ -169,11 +183,12 @@ impl Collector for Balancing {
         }
         self.actor.distribution().invert(action);
         self.t += 1;
-        Ok(None)
+        Ok((self.groups.len() > 1).then_some(0.0))
     }
 
     fn end_episode(&mut self, _: f64) -> Result<(), Diverged> {
         self.t = 0;
+        self.groups.rotate_left(1);
         Ok(())
     }
 

@@ -3,17 +3,18 @@
 //! If π takes a pair d times an episode, and r + γ·V(s′) has the variance σ² there, then n visits leave d²σ²/n in the
 //! variance of the count model's estimate. One more visit gains d²σ²/(n·(n + 1)). The collector takes the action
 //! with the largest gain, now and in the steps that it leads to. It gets d, σ and the way there from its own counts.
-//! An untried action goes first, and elsewhere counts as being as noisy as a whole return.
+//! An untried action goes first, and elsewhere counts as being as noisy as a whole return. With nothing to gain, it
+//! follows π, which suits RIS.
 
 use std::sync::Arc;
 
 use super::{Collector, CollectorEntry, Context, Data, Explanation, Noise};
 use crate::env::{Counts, Sensitivity, Table, Transition};
 
-use crate::policy::{Diverged, Policy};
+use crate::policy::{Categorical, Distribution, Diverged, Policy};
 
-/// Noise below this share of a return is taken to be that, so that a task with none is still visited in π's shares.
-const LEAST_NOISE: f64 = 1e-9;
+/// A gain below this share of a squared return is rounding.
+const NO_GAIN: f64 = 1e-26;
 /// A pair's variance starts as its state's, with the weight of so many visits: for rewards, and for next states. A few
 /// visits can miss a rare next state altogether.
 const PAIR_PRIORS: [f64; 2] = [1.0, 30.0];
@@ -64,7 +65,8 @@ struct Allocation {
     plan_until: f64,
     /// For each action of the last choice, its worth negated.
     scores: Vec<f64>,
-}
+/// The state of the last choice, if that was left to π.
+followed: Option<usize>, }
 
 impl Allocation {
     fn new(context: &Context) -> Self {
@@ -75,9 +77,12 @@ impl Allocation {
             pairs: vec![Pair::default(); context.policy.parameter_count()],
             steps: 0.0,
             plan_until: 0.0,
-            scores: vec![0.0; rows[0].probabilities().len()],
-        }
-    }
+            scores: vec![0.0; rows[0].probabilities().len()], followed: None } }
+
+fn policy_in(&self, state: usize) -> &Categorical {
+let Policy::Tabular(rows) = &*self.context.policy else { unreachable!("the entry needs a table") };
+&rows[state]
+}
 
     fn plan(&mut self, chance: impl Fn(usize, usize) -> f64) {
         let (table, actions) = (self.counts.table(), self.scores.len());
@@ -101,7 +106,7 @@ impl Allocation {
     fn shrunk_variances(&self, places: &[usize], noise: &[[f64; 2]]) -> Vec<f64> {
         let (scale, actions) = (self.context.return_scale * self.context.return_scale, self.scores.len());
         let mut variances = vec![scale; self.pairs.len()];
-        places.iter().for_each(|&place| variances[place] *= LEAST_NOISE * LEAST_NOISE);
+        places.iter().for_each(|&place| variances[place] = 0.0);
         for (part, prior) in PAIR_PRIORS.into_iter().enumerate() {
             // Each pair's sum of squares, and its degrees of freedom.
             let scatters = places.iter().zip(noise).map(|(&place, noise)| {
@@ -146,7 +151,7 @@ impl Collector for Allocation {
     fn act(
         &mut self,
         observation: &[f64],
-        _: &mut Noise,
+        noise: &mut Noise,
         action: &mut [f64],
     ) -> Result<Option<f64>, Diverged> {
         let policy = Arc::clone(&self.context.policy);
@@ -168,7 +173,10 @@ impl Collector for Allocation {
             };
         }
         let lowest = (0..actions).min_by(|&left, &right| self.scores[left].total_cmp(&self.scores[right]));
-        action[0] = lowest.unwrap_or(0) as f64;
+        let least_gain = NO_GAIN * self.context.return_scale * self.context.return_scale;
+let best = lowest.filter(|&lowest| explores || -self.scores[lowest] > least_gain);
+self.followed = best.is_none().then_some(state);
+action[0] = best.unwrap_or_else(|| self.policy_in(state).sample(noise.action.uniform())) as f64;
         Ok(None)
     }
 
@@ -189,6 +197,7 @@ impl Collector for Allocation {
     }
 
     fn explain(&self) -> Explanation {
-        Explanation::Lowest(self.scores.clone())
+        let sampled = |state| Explanation::Sampled(Distribution::Categorical(self.policy_in(state).clone()));
+self.followed.map_or_else(|| Explanation::Lowest(self.scores.clone()), sampled)
     }
 }

@@ -11,7 +11,7 @@ use super::pdwis::PerDecisionWeighted;
 use super::{Estimate, Estimator, EstimatorEntry, Evidence, Needs, NoInterval, Outcome, Reader};
 use crate::math::Tally;
 
-/// More folds give each critic more data, but cost more than they gain.
+/// The odd and the even episodes, which TWIN keeps apart.
 const FOLDS: usize = 2;
 /// An error below this share of the values is rounding.
 const VANISHED: f64 = 1e-9;

@@ -7,7 +7,7 @@ use super::settings::{
     self, BUDGET, EARLIER, ENV, EPISODES, GAMMA, HORIZON, MAX_CHECKPOINTS, POLICY, SEED, STEPS, TRIALS,
     TRUTH, TRUTH_SE, VERSION,
 };
-use super::{Arm, Origin, Query, Registry, Truth, arms};
+use super::{Arm, Curve, Origin, Query, Registry, Truth, arms};
 use crate::env::{Domain, DomainEntry, Task};
 use crate::policy::bundled::{self, Bundled, UNIFORM};
 use crate::setting::{Setting, Values};
@@ -83,6 +83,19 @@ impl Experiment {
     /// ```
     pub fn parse(link: &str, registry: &Registry) -> Result<Self, Problems> {
         Reading::new(&Query::parse(link), registry).experiment
+    }
+
+    /// Its curves, in the order of every report.
+    pub fn curves(&self) -> Vec<Curve> {
+        let curves = self.arms.iter().flat_map(|arm| {
+            arm.measures().enumerate().map(|(place, entry)| Curve {
+                collector: arm.collector.name.into(),
+                params: arm.params.join("&"),
+                estimator: entry.name.into(),
+                is_diagnostic: place >= arm.estimators.len(),
+            })
+        });
+        curves.collect()
     }
 }
 

@@ -42,6 +42,13 @@ pub struct Curve {
     pub is_diagnostic: bool,
 }
 
+impl Curve {
+    /// Whether `param`, such as `ros.alpha=10`, is among its settings.
+    pub fn has(&self, param: &str) -> bool {
+        self.params.split('&').any(|own| own == param)
+    }
+}
+
 /// An amount of computing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Work {

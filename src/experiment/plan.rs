@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::settings::{MAX_EPISODES, MAX_TRIAL_BYTES};
 use super::{
-    Curve, Experiment, FloorPlan, Job, Outline, PolicyChoice, Run, Schedule, Summary, TruthPlan, Unit, cost,
+    Experiment, FloorPlan, Job, Outline, PolicyChoice, Run, Schedule, Summary, TruthPlan, Unit, cost,
     floor_chunk, truth_chunk,
 };
 use crate::env::Spaces;
@@ -122,20 +122,13 @@ impl Plan {
         if bytes > MAX_TRIAL_BYTES as f64 {
             return Err(PlanError::TooLarge(bytes / f64::from(1 << 30)));
         }
-        let curves = experiment.arms.iter().flat_map(|arm| {
-            arm.measures().enumerate().map(|(place, entry)| Curve {
-                collector: arm.collector.name.into(),
-                params: arm.params.join("&"),
-                estimator: entry.name.into(),
-                is_diagnostic: place >= arm.estimators.len(),
-            })
-        });
+
         let record = match experiment.policy {
             PolicyChoice::Bundled(bundled) if named && experiment.default_task => Some(bundled.record()),
             _ => None,
         };
         let outline = Outline {
-            curves: curves.collect(),
+            curves: experiment.curves(),
             work: cost::work(&experiment, &policy, &steps),
             checkpoints,
             unit,
@@ -148,10 +141,11 @@ impl Plan {
     }
 
     /// Runs the pilot of the policy that the link names.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn bundled(experiment: Experiment) -> Result<Self, PlanError> {
         let policy = match experiment.policy {
-            PolicyChoice::Bundled(bundled) => Policy::from_json(bundled.json).ok().map(|(policy, _)| policy),
+            PolicyChoice::Bundled(bundled) => {
+                Policy::from_json(bundled.json()).ok().map(|(policy, _)| policy)
+            }
             _ => crate::policy::bundled::uniform(experiment.task.domain.spaces()),
         };
         let policy = policy.ok_or(PlanError::NoPolicy(experiment.domain.name))?;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// Keys that mail, social and course sites append to a link.
 const TRACKING_KEYS: [&str; 22] = [
     "fbclid",
@@ -30,7 +32,7 @@ const TRACKING_KEYS: [&str; 22] = [
 const TRACKING_PREFIXES: [&str; 8] = ["utm_", "mc_", "mtm_", "pk_", "_ga", "_gl", "_hs", "__hs"];
 
 /// Pairs of a key, in lower case, and its value, in the order of the link.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Query(Vec<(String, String)>);
 
 impl Query {

@@ -34,6 +34,7 @@ impl Default for Registry {
                 &collect::roa::ENTRY,
                 &collect::balanced::ENTRY,
                 &collect::revar::ENTRY,
+                &collect::balanced::TWIN_ENTRY,
             ],
             estimators: vec![
                 &estimate::mc::ENTRY,

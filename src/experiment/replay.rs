@@ -21,12 +21,15 @@ pub struct Moment {
     pub explanation: Explanation,
     /// Whether π would have acted otherwise on the same random draw.
     pub corrected: bool,
+    /// log π(a|s)/b(a|s), if the collector gave that.
+    pub log_ratio: Option<f64>,
 }
 
 /// An arm's run in a trial, the very one that the results come from.
 #[derive(Clone)]
 pub struct Replay {
-    run: Run,
+    /// The run itself.
+    pub run: Run,
     target: Actor,
     end: (u64, Unit),
 }
@@ -34,9 +37,14 @@ pub struct Replay {
 impl Replay {
     /// The start of the collector's own steps.
     pub fn new(plan: &Plan, arm: &Arm, trial: u32) -> Self {
-        let last = plan.outline.checkpoints[plan.outline.checkpoints.len() - 1];
         let mut run = Run::unscored(plan, arm, trial);
         run.advance(0, Unit::Steps);
+        Self::of(plan, run)
+    }
+
+    /// A run of `plan`, from where it stands.
+    pub fn of(plan: &Plan, run: Run) -> Self {
+        let last = plan.outline.checkpoints[plan.outline.checkpoints.len() - 1];
         Self { run, target: Actor::new(&plan.policy), end: (last, plan.outline.unit) }
     }
 
@@ -59,6 +67,13 @@ impl Replay {
                 moves.zip(coordinates).any(|(moved, coordinate)| moved > NOTICEABLE * coordinate.deviation)
             }
         };
-        Ok(Moment { step, episode, policy, explanation: self.run.explain(), corrected })
+        Ok(Moment {
+            step,
+            episode,
+            policy,
+            explanation: self.run.explain(),
+            corrected,
+            log_ratio: self.run.last().1,
+        })
     }
 }

@@ -70,6 +70,11 @@ impl Run {
         Self { estimators: Vec::new(), keeps_data: false, ..Self::new(plan, arm, trial) }
     }
 
+    /// Hands the choice of the next actions to another collector.
+    pub fn replace_collector(&mut self, collector: Box<dyn Collector>) {
+        self.collector = collector;
+    }
+
     /// Takes one step. A collector that has diverged takes no more.
     #[inline]
     pub fn step(&mut self) -> Result<&Transition, Diverged> {

@@ -1,5 +1,6 @@
 //! Results and episodes as files.
 
+pub mod cells;
 pub mod log;
 pub mod results;
 pub mod shard;

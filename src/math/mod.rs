@@ -22,7 +22,7 @@ pub use kernel::{Block, LANES, add_scaled, inner_product};
 pub use linear::{Factored, OuterSum, Rows};
 pub use maximise::{Evaluation, maximise};
 pub use network::{Dense, Network, Standardiser};
-pub use normal::{Z_95, normal_quantile, student_95};
+pub use normal::{Z_95, normal_probability, normal_quantile, student_95};
 pub use pass::Pass;
 pub use random::{Purpose, Stream};
 pub use statistics::{Joint, Tally};

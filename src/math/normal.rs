@@ -79,6 +79,11 @@ fn evaluate(rational: &Rational, x: f64) -> f64 {
     above / below
 }
 
+/// The chance that a standard normal variable falls below `z`.
+pub fn normal_probability(z: f64) -> f64 {
+    0.5 * libm::erfc(-z / std::f64::consts::SQRT_2)
+}
+
 /// The point below which a standard normal variable falls with `probability`, for 0 < `probability` < 1.
 pub fn normal_quantile(probability: f64) -> f64 {
     let centred = probability - 0.5;
@@ -103,7 +108,7 @@ mod tests {
     #[test]
     fn the_quantile_inverts_the_error_function() {
         for probability in [1e-300, 1e-16, 1e-6, 0.01, 0.074, 0.076, 0.3, 0.5, 0.8, 0.975, 0.999_999] {
-            let recovered = 0.5 * libm::erfc(-normal_quantile(probability) / std::f64::consts::SQRT_2);
+            let recovered = normal_probability(normal_quantile(probability));
             assert!((recovered / probability - 1.0).abs() < 1e-11, "at {probability}");
         }
     }

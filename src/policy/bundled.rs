@@ -24,32 +24,29 @@ pub struct Bundled {
     pub name: &'static str,
     /// How it is trained.
     pub recipe: Recipe,
-    /// The text of its file. The page fetches the one file that it needs instead.
-    #[cfg(not(target_arch = "wasm32"))]
-    pub json: &'static str,
 }
 
 macro_rules! bundled {
-    ($domain:literal, $name:literal, $learning_rate:literal, $target:literal, $reach_bonus:literal) => {
-        Bundled {
+    ($($domain:literal, $name:literal, $learning_rate:literal, $target:literal, $reach_bonus:literal;)*) => {
+        /// Every trained policy. The targets are the values of the policies in Zhong (2021) and Zhong et al. (2022).
+        pub static ALL: &[Bundled] = &[$(Bundled {
             domain: $domain,
             name: $name,
             recipe: Recipe { learning_rate: $learning_rate, target: $target, reach_bonus: $reach_bonus },
-            #[cfg(not(target_arch = "wasm32"))]
-            json: include_str!(concat!("../../www/policies/", $domain, "-", $name, ".json")),
-        }
+        }),*];
+        /// Their files. Kept apart, so that the page's first download leaves them out.
+        const TEXTS: &[&str] = &[$(include_str!(concat!("../../www/policies/", $domain, "-", $name, ".json"))),*];
     };
 }
 
-/// Every trained policy. The targets are the values of the policies in Zhong (2021) and Zhong et al. (2022).
-pub static ALL: [Bundled; 6] = [
-    bundled!("bandit", "early", 0.5, 0.78, 0.0),
-    bundled!("gridworld", "early", 0.02, 4.7, 0.0),
-    bundled!("cartpole", "early", 3e-4, 36.0, 0.0),
-    bundled!("cartpole", "later", 3e-4, 73.4, 0.0),
-    bundled!("mountaincar", "early", 3e-4, 7.5, 100.0),
-    bundled!("cartpole-continuous", "early", 3e-4, 35.4, 0.0),
-];
+bundled! {
+    "bandit", "early", 0.5, 0.78, 0.0;
+    "gridworld", "early", 0.02, 4.7, 0.0;
+    "cartpole", "early", 3e-4, 36.0, 0.0;
+    "cartpole", "later", 3e-4, 73.4, 0.0;
+    "mountaincar", "early", 3e-4, 7.5, 100.0;
+    "cartpole-continuous", "early", 3e-4, 35.4, 0.0;
+}
 
 /// One line of `index.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,6 +77,11 @@ impl Bundled {
     /// The name of its file in `www/policies`.
     pub fn file(&self) -> String {
         format!("{}-{}.json", self.domain, self.name)
+    }
+
+    /// The text of that file.
+    pub fn json(&self) -> &'static str {
+        ALL.iter().zip(TEXTS).find(|(other, _)| other.file() == self.file()).map_or("", |(_, text)| text)
     }
 
     /// What `train` measured of it.

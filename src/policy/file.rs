@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Categorical, Head, Policy};
 use crate::math::{Dense, Network, Standardiser};
+use crate::stamp::Stamp;
 
 /// The most parameters of a policy.
 pub const MAX_PARAMETERS: usize = 1_000_000;
@@ -23,14 +24,6 @@ pub enum PolicyError {
     /// Its numbers make no policy.
     #[error("{0}")]
     Invalid(String),
-}
-
-/// Read first, so that a foreign or newer file is named as that, and not by its first unknown field.
-#[derive(Deserialize)]
-#[serde(expecting = "a JSON object with \"format\" and \"version\"")]
-struct Header {
-    format: String,
-    version: u32,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -55,17 +48,7 @@ struct File {
 impl Policy {
     /// Reads a policy file's text. Also returns the domain that the file names, if any.
     pub fn from_json(text: &str) -> Result<(Self, Option<String>), PolicyError> {
-        let Header { format, version } = serde_json::from_str(text)?;
-        if format != FORMAT {
-            return Err(PolicyError::Invalid(format!(
-                "its format is {format:?}, and a policy's is {FORMAT:?}"
-            )));
-        }
-        if version != VERSION {
-            return Err(PolicyError::Invalid(format!(
-                "it has version {version}, and this release reads version {VERSION}"
-            )));
-        }
+        serde_json::from_str::<Stamp>(text)?.check(FORMAT, VERSION).map_err(PolicyError::Invalid)?;
         let mut file: File = serde_json::from_str(text)?;
         let domain = file.env.take();
         Ok((file.into_policy().map_err(PolicyError::Invalid)?, domain))

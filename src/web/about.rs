@@ -38,7 +38,7 @@ pub fn About(Props { experiment, on_open }: &Props) -> Html {
                     <h2>{"Why does BPG often track OS?"}</h2>
                     <p>
                         {words::bpg::WHY_IT_TRACKS_OS}{" "}
-                        <a href={winning_case.href()} onclick={winning_case.on_click(on_open)}>{words::bpg::WHERE_IT_WINS}</a>{"."}
+                        {winning_case.anchor("", words::bpg::WHERE_IT_WINS, on_open)}{"."}
                     </p>
                 </div>
             }

@@ -5,7 +5,7 @@ use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::about::About;
-use super::address::Address;
+use super::address::{Address, View};
 use super::caption::Caption;
 use super::charts::Charts;
 use super::controls::Controls;
@@ -14,7 +14,7 @@ use super::results::Results;
 use super::runner::{Event, Phase, Runner, Start};
 use super::scenes::Scenes;
 use super::toolbar::Toolbar;
-use super::{Shared, browser};
+use super::{Desk, Shared, browser, desk};
 use crate::chart::Theme;
 use crate::experiment::settings::{BUDGET, SEED, TRIALS};
 use crate::experiment::{Field, Problem, Query, Reading, Registry};
@@ -29,6 +29,7 @@ const PREVIEW_SECONDS: f64 = 10.0;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub registry: Shared<Registry>,
+    pub desk: Option<Shared<Desk>>,
 }
 
 pub enum Message {
@@ -121,28 +122,23 @@ impl Component for App {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let (registry, theme, scope) = (&context.props().registry, self.theme, context.link());
-        let (in_gallery, on_open) = (self.address.is_gallery(), scope.callback(Message::Open));
+        let (view, on_open) = (self.address.view(), scope.callback(Message::Open));
         let state = match self.runner.as_ref().map(|runner| &runner.phase) {
             Some(Phase::Preparing | Phase::Running) => "running",
             Some(Phase::Offered | Phase::Stopped) => "idle",
             Some(Phase::Done) => "done",
-            None if in_gallery => "idle",
+            None if view != View::Lab => "idle",
             Some(Phase::Failed(_)) | None => "error",
         };
         let on_edit = scope.callback(|(key, value)| Message::Edit(key, value));
         let other_theme = if theme == Theme::DARK { Theme::LIGHT } else { Theme::DARK };
         let summary = self.runner.as_ref().and_then(|runner| runner.summary.as_ref());
-        let link = self.address.link.clone();
-        let (other_view, other_name) = if in_gallery {
-            (Address::of(link, None), "Back to the lab")
-        } else {
-            (Address::gallery(link), "Gallery")
-        };
+        let is_embedded = self.address.is_embedded();
         html! {
-            <div class="lab" data-testid="lab" data-state={state}>
+            <div class={classes!("lab", is_embedded.then_some("embedded"))} data-testid="lab" data-state={state}>
                 <header>
                     <h1><a href="./"><img src="icon.svg" alt="" />{"Rollout Lab"}</a></h1>
-                    if !in_gallery {
+                    if view == View::Lab {
                         <Toolbar
                             fields={self.fields.clone()}
                             address={self.address.clone()}
@@ -154,19 +150,25 @@ impl Component for App {
                             on_stop={scope.callback(|()| Message::Stop)}
                         />
                     }
-                    <a class="other-view" href={other_view.href()} onclick={other_view.on_click(&on_open)}>{other_name}</a>
+                    {self.view_navigation(&on_open)}
                     <button class="theme" aria-label="Switch between light and dark" title="Light or dark"
                         onclick={scope.callback(move |_| Message::Theme(other_theme, true))} />
                 </header>
-                if in_gallery {
+                if view == View::Gallery {
                     <Gallery registry={registry.clone()} {on_open} />
+                } else if view.is_on_desk() {
+                    if let Some(desk) = &context.props().desk {
+                        {(desk.view)(desk::Props { registry: registry.clone(), address: self.address.clone(), theme, on_open })}
+                    }
                 } else {
                     <main>
                         {self.view_trouble(context)}
                         {self.runner.as_ref().map(|runner| self.view_run(context, runner)).unwrap_or_default()}
                     </main>
-                    <Controls registry={registry.clone()} fields={self.fields.clone()} problems={self.problems.clone()} {theme}
-                        experiment={self.runner.as_ref().map(|runner| runner.experiment.clone())} {on_edit} />
+                    if !is_embedded {
+                        <Controls registry={registry.clone()} fields={self.fields.clone()} problems={self.problems.clone()} {theme}
+                            experiment={self.runner.as_ref().map(|runner| runner.experiment.clone())} {on_edit} />
+                    }
                 }
             </div>
         }
@@ -176,16 +178,22 @@ impl Component for App {
 impl App {
     fn open(&mut self, context: &Context<Self>, mut address: Address, new_entry: bool, start: Start) {
         let Reading { fields, experiment } = Reading::new(&address.link, &context.props().registry);
-        experiment.iter().for_each(|experiment| address.link.clone_from(&experiment.link));
+        let view = address.view();
+        if let (Ok(experiment), View::Lab | View::Steps) = (&experiment, view) {
+            address.link.clone_from(&experiment.link);
+        }
         address.show(new_entry && address != self.address);
+        if view.is_on_desk() && context.props().desk.is_none() {
+            browser::ask_for_desk();
+        }
         (self.run_number, self.opened_at, self.redraw) = (self.run_number + 1, browser::now(), None);
         let number = self.run_number;
         let on_event = context.link().callback(move |event| Message::Event(number, event));
         self.problems =
             Shared::new(experiment.as_ref().err().map(|problems| problems.0.clone()).unwrap_or_default());
-        let to_run = experiment.ok().filter(|_| !address.is_gallery());
+        let to_run = experiment.ok().filter(|_| view == View::Lab);
         self.runner = to_run.map(|experiment| Runner::start(Shared::new(experiment), start, on_event));
-        let without_run = if address.is_gallery() { "Gallery" } else { "Check the link" };
+        let without_run = if view == View::Lab { "Check the link" } else { view.title() };
         let subject = self.runner.as_ref().map_or(without_run, |runner| runner.experiment.domain.title);
         browser::document().set_title(&format!("{subject} · Rollout Lab"));
         (self.address, self.fields) = (address, Shared::new(fields));
@@ -203,6 +211,15 @@ impl App {
             Timeout::new((1000.0 * pause) as u32, move || scope.send_message(Message::Redraw))
         });
         runner.phase != before
+    }
+
+    fn view_navigation(&self, on_open: &Callback<Address>) -> Html {
+        if self.address.is_embedded() {
+            return html! { <nav><a href={self.address.clone().embedded(false).href()} target="_blank">{"Open in full"}</a></nav> };
+        }
+        let others =
+            [View::Lab, View::Gallery, View::Course].into_iter().filter(|view| *view != self.address.view());
+        html! { <nav>{for others.map(|view| Address::at(view, "", self.address.link.clone()).anchor("", view.title(), on_open))}</nav> }
     }
 
     fn view_trouble(&self, context: &Context<Self>) -> Html {
@@ -262,7 +279,9 @@ impl App {
                     <Caption {entry} {panel} summary={runner.summary.clone()} {theme} on_open={context.link().callback(Message::Open)} />
                 }
                 <p class="introduction">{words::introduction(experiment)}</p>
-                <Scenes registry={registry.clone()} experiment={experiment.clone()} plan={runner.plan.clone()} {theme} />
+                <Scenes registry={registry.clone()} experiment={experiment.clone()} plan={runner.plan.clone()} {theme}>
+                    {Address::at(View::Steps, "", experiment.link.clone()).anchor("steps", "Step through", &context.link().callback(Message::Open))}
+                </Scenes>
                 <div class="finding">
                     <p class="verdict" data-testid="verdict">
                         if so_far { <span class="tag">{"So far"}</span> }
@@ -277,7 +296,9 @@ impl App {
                 if let Some((plan, summary)) = runner.plan.as_ref().zip(runner.summary.as_ref()) {
                     <Results registry={registry.clone()} plan={plan.clone()} summary={summary.clone()} {theme} />
                 }
-                <About experiment={experiment.clone()} on_open={context.link().callback(Message::Open)} />
+                if !self.address.is_embedded() {
+                    <About experiment={experiment.clone()} on_open={context.link().callback(Message::Open)} />
+                }
             </>
         }
     }

@@ -8,6 +8,11 @@ use crate::chart::Theme;
 const THEME_KEY: &str = "rollout-lab-theme";
 pub const PREFERS_DARK: &str = "(prefers-color-scheme: dark)";
 
+/// The event at which `boot.js` starts the whole page, in place of the first download.
+pub const NEEDS_DESK: &str = "lab-needs-desk";
+/// The event at which `boot.js` has dropped files to give.
+pub const DROP: &str = "lab-drop";
+
 pub fn window() -> Window {
     web_sys::window().expect("the page has a window")
 }
@@ -27,19 +32,35 @@ pub fn matches_media(query: &str) -> bool {
     window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
 }
 
+/// A file of the site. The server is always asked whether a cached copy is still the present one.
+pub async fn fetch_text(path: &str) -> Result<String, String> {
+    let failed = |cause: String| format!("{path} could not be loaded: {cause}");
+    let request = gloo_net::http::Request::get(path).cache(web_sys::RequestCache::NoCache);
+    let response = request.send().await.map_err(|error| failed(error.to_string()))?;
+    if !response.ok() {
+        return Err(failed(format!("the server answered {}.", response.status())));
+    }
+    response.text().await.map_err(|error| failed(error.to_string()))
+}
+
+/// What was kept under `key`. Storage may be blocked, as in a course site's frame.
+pub fn stored(key: &str) -> Option<String> {
+    window().local_storage().ok()??.get_item(key).ok()?
+}
+
+/// Keeps `value` under `key`, and says whether it could.
+pub fn store(key: &str, value: &str) -> bool {
+    window().local_storage().ok().flatten().is_some_and(|storage| storage.set_item(key, value).is_ok())
+}
+
 /// The message of something thrown.
 pub fn describe(error: &JsValue) -> String {
     error.dyn_ref::<js_sys::Error>().map_or_else(|| format!("{error:?}"), |error| error.message().into())
 }
 
-/// The visitor's choice of theme, or else their system's. Storage may be blocked, as in a course site's frame.
+/// The visitor's choice of theme, or else their system's.
 pub fn preferred_theme() -> Theme {
-    let stored = window()
-        .local_storage()
-        .ok()
-        .flatten()
-        .and_then(|storage| storage.get_item(THEME_KEY).ok().flatten());
-    if stored.map_or_else(|| matches_media(PREFERS_DARK), |name| name == "dark") {
+    if stored(THEME_KEY).map_or_else(|| matches_media(PREFERS_DARK), |name| name == "dark") {
         Theme::DARK
     } else {
         Theme::LIGHT
@@ -51,8 +72,8 @@ pub fn apply_theme(theme: &Theme, remember: bool) {
     if let Some(root) = document().document_element() {
         let _ = root.set_attribute("data-theme", name);
     }
-    if let Some(storage) = window().local_storage().ok().flatten().filter(|_| remember) {
-        let _ = storage.set_item(THEME_KEY, name);
+    if remember {
+        store(THEME_KEY, name);
     }
 }
 
@@ -82,4 +103,8 @@ pub fn show_crash(message: &str) {
     if let Ok(event) = web_sys::ErrorEvent::new_with_event_init_dict("lab-crash", &event) {
         let _ = window().dispatch_event(&event);
     }
+}
+
+pub fn ask_for_desk() {
+    let _ = web_sys::Event::new(NEEDS_DESK).map(|event| window().dispatch_event(&event));
 }

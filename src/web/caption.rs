@@ -23,7 +23,7 @@ pub struct Props {
 
 #[component]
 pub fn Caption(Props { entry, panel, summary, theme, on_open }: &Props) -> Html {
-    let anchor = |text: &str, address: Address| html! { <a href={address.href()} onclick={address.on_click(on_open)}>{text}</a> };
+    let anchor = |text: &str, address: Address| address.anchor("", text, on_open);
     let sized = |size| Address::of(Query::parse(&panel.link(size)), Some(panel));
     let compared =
         summary.as_ref().map(|summary| comparison(panel.extra, summary)).filter(|rows| rows.len() > 1);

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::Shared;
 use super::plot::Plot;
-use crate::chart::{Results, Theme};
+use crate::chart::{Figure, Results, Theme};
 use crate::experiment::{Experiment, Registry, Summary};
 
 /// With more curves than this, a chart takes the whole width.
@@ -16,10 +16,13 @@ pub struct Props {
     pub experiment: Shared<Experiment>,
     pub summary: Option<Shared<Summary>>,
     pub theme: Theme,
+    /// How many curves are drawn, in a frame that fits them all.
+    #[prop_or(usize::MAX)]
+    pub revealed: usize,
 }
 
 #[component]
-pub fn Charts(Props { registry, experiment, summary, theme }: &Props) -> Html {
+pub fn Charts(Props { registry, experiment, summary, theme, revealed }: &Props) -> Html {
     let wants_relative = use_state(|| true);
     let near_zero = summary.as_ref().is_some_and(|summary| {
         summary.truth().is_some_and(|truth| summary.outline().is_near_zero(truth.value))
@@ -31,17 +34,22 @@ pub fn Charts(Props { registry, experiment, summary, theme }: &Props) -> Html {
         "Divide by the squared true value"
     };
     let results = summary.as_ref().map(|summary| Results::of(summary, registry));
+    let figure = |draw: &dyn Fn(&Results) -> Figure| {
+        let mut figure = draw(results.as_ref()?);
+        figure.series.truncate(*revealed);
+        Some(figure)
+    };
     let diagnostics = experiment.arms[0].diagnostics.iter().map(|entry| {
         html! {
             <Plot name={entry.name} title={entry.title} subtitle={entry.help} theme={*theme}
-                figure={results.as_ref().map(|results| results.diagnostic(entry))} />
+                figure={figure(&|results| results.diagnostic(entry))} />
         }
     });
     let crowded = experiment.arms.iter().map(|arm| arm.estimators.len()).sum::<usize>() > FEW_CURVES;
     html! {
         <div class={classes!("charts", crowded.then_some("crowded"))}>
             <Plot name="mse" title="Error" subtitle="mean squared, with 95% bands" theme={*theme}
-                figure={results.as_ref().map(|results| results.errors(relative))}>
+                figure={figure(&|results| results.errors(relative))}>
                 <label title={why}>
                     <input type="checkbox" checked={relative} disabled={near_zero} onchange={move |_| wants_relative.set(!relative)} />
                     {"Relative"}
@@ -49,7 +57,7 @@ pub fn Charts(Props { registry, experiment, summary, theme }: &Props) -> Html {
             </Plot>
             {for diagnostics}
             <Plot name="estimate" title="Estimate" subtitle="mean of the trials, ± one standard deviation" theme={*theme}
-                figure={results.as_ref().map(Results::estimates)} />
+                figure={figure(&Results::estimates)} />
         </div>
     }
 }

@@ -3,10 +3,12 @@
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
+use super::address::Address;
+use super::copy::CopyButton;
 use super::pool::Helper;
 use super::protocol::{Reply, Request, Source};
 use super::{Shared, export};
-use crate::experiment::{Curve, Plan, Summary};
+use crate::experiment::{Plan, Summary};
 use crate::io::log::log_bytes;
 use crate::io::results::write_summary;
 use crate::policy::MAX_FILE_BYTES;
@@ -108,13 +110,7 @@ impl Component for Downloads {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let arms = context.props().plan.experiment.arms.iter().map(|arm| Curve {
-            collector: arm.collector.name.into(),
-            params: arm.params.join("&"),
-            estimator: String::new(),
-            is_diagnostic: true,
-        });
-        let names = words::curve_labels(&arms.collect::<Vec<_>>());
+        let names = words::arm_labels(&context.props().plan.experiment);
         html! {
             <div class="downloads">
                 <button data-testid="save-results" onclick={context.link().callback(|_| Message::SaveTable)}>{"Results as CSV"}</button>
@@ -127,8 +123,17 @@ impl Component for Downloads {
                         {if self.writer.is_some() { "Writing…" } else { "Log as CSV" }}
                     </button>
                 </span>
+                <CopyButton name="copy-embed" label="Copy embed code" text={embed_code()} />
                 <small role="status">{&self.note}</small>
             </div>
         }
     }
+}
+
+/// A frame for a course page that shows the present link. An address holds no quote, but does hold ampersands.
+fn embed_code() -> String {
+    let source = Address::current().embedded(true).url().replace('&', "&amp;");
+    format!(
+        r#"<iframe src="{source}" title="Rollout Lab" width="100%" height="820" loading="lazy" style="border: 0"></iframe>"#
+    )
 }

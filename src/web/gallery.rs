@@ -61,7 +61,7 @@ impl Component for Gallery {
         let mut card = |panel: &'static Panel| {
             let anchor = |size: Size, text: String| {
                 let address = Address::of(Query::parse(&panel.link(size)), Some(panel));
-                html! { <a class={size.name()} href={address.href()} onclick={address.on_click(&context.props().on_open)}>{text}</a> }
+                address.anchor(size.name(), &text, &context.props().on_open)
             };
             let time = seconds
                 .next()

@@ -12,6 +12,8 @@ mod browser;
 mod caption;
 mod charts;
 mod controls;
+mod copy;
+mod desk;
 mod downloads;
 mod export;
 mod gallery;
@@ -32,15 +34,32 @@ use std::rc::Rc;
 
 use crate::experiment::Registry;
 
-/// Shows the lab or, in a worker, serves it, with the domains and methods of `registry`.
+/// Shows the page or, in a worker, serves it, with the domains and methods of `registry`.
 pub fn main(registry: Registry) {
+    start(registry, Some(Desk { view: desk::view, serve: desk::serve }));
+}
+
+/// The same with only the lab and the gallery, so that the linker leaves the rest out of a first visit.
+pub fn main_without_desk(registry: Registry) {
+    start(registry, None);
+}
+
+/// The views beyond the lab and the gallery, and the work that they give to workers.
+#[derive(Clone, Copy)]
+struct Desk {
+    view: fn(desk::Props) -> yew::Html,
+    serve: worker::Serve,
+}
+
+fn start(registry: Registry, desk: Option<Desk>) {
     if web_sys::window().is_none() {
-        return worker::start(registry);
+        return worker::start(registry, desk.map(|desk| desk.serve));
     }
     std::panic::set_hook(Box::new(|panic| browser::show_crash(&panic.to_string())));
     let root = browser::document().get_element_by_id("app").expect("index.html has #app");
-    yew::Renderer::<app::App>::with_root_and_props(root, app::Props { registry: Shared::new(registry) })
-        .render();
+    let props = app::Props { registry: Shared::new(registry), desk: desk.map(Shared::new) };
+    let app = yew::Renderer::<app::App>::with_root_and_props(root, props).render();
+    gloo_events::EventListener::once(&browser::window(), browser::NEEDS_DESK, |_| app.destroy()).forget();
 }
 
 /// A property that is large or cannot be compared. It has changed when it is another allocation.

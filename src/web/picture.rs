@@ -29,10 +29,21 @@ pub fn Picture(&Props { gaussian, theme }: &Props) -> Html {
             correction.set(changed);
         }
     };
-    let [pick, slide, clear] = [(); 3].map(|()| change.clone());
+    let [pick, slide, clear, enter] = [(); 4].map(|()| change.clone());
     let oninput = move |event: InputEvent| {
         let power = event.target_unchecked_into::<HtmlInputElement>().value_as_number();
         slide(&|correction| correction.alpha = libm::exp10(power));
+    };
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let _ = input.value().trim().parse().map(|action: f64| {
+            enter(&|correction| {
+                if action.is_finite() {
+                    correction.add(action)
+                }
+            })
+        });
+        input.set_value("");
     };
     let collect = [&os::ENTRY, &ros::ENTRY, &roa::ENTRY].map(|entry| {
         let change = change.clone();
@@ -47,6 +58,7 @@ pub fn Picture(&Props { gaussian, theme }: &Props) -> Html {
                 on_pick={Callback::from(move |action| pick(&|correction| correction.add(action)))} />
             <div class="playback">
                 {for collect}
+                <label>{"Add the action"}<input type="text" inputmode="decimal" size="3" {onchange} /></label>
                 <button onclick={move |_| clear(&|correction| correction.actions.clear())}>{"Clear"}</button>
                 <label>
                     <input type="range" min={ALPHA_POWERS.0.to_string()} max={ALPHA_POWERS.1.to_string()} step="0.05"

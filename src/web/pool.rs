@@ -19,6 +19,11 @@ pub fn build() -> String {
     GLUE_URL.with(JsValue::as_string).unwrap_or_default()
 }
 
+/// The query keeps a cache from answering with another build's loader.
+fn loader() -> String {
+    format!("worker-loader.js?{}", build().rsplit('/').next().unwrap_or_default())
+}
+
 pub struct Helper {
     worker: Worker,
     _listeners: [EventListener; 2],
@@ -31,7 +36,7 @@ impl Helper {
         let refused = |error: JsValue| format!("A worker could not be started: {}", describe(&error));
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
-        let worker = Worker::new_with_options("worker-loader.js", &options).map_err(refused)?;
+        let worker = Worker::new_with_options(&loader(), &options).map_err(refused)?;
         let on_error = on_reply.clone();
         let listeners = [
             EventListener::new(&worker, "message", move |event| {
@@ -51,7 +56,14 @@ impl Helper {
     }
 
     pub fn send(&self, request: &Request) {
-        self.worker.post_message(&encode(request)).expect("bytes can always be posted");
+        self.send_with(request, &JsValue::UNDEFINED);
+    }
+
+    /// A file goes by reference, and the worker reads it.
+    pub fn send_with(&self, request: &Request, file: &JsValue) {
+        self.worker
+            .post_message(&js_sys::Array::of2(&encode(request), file))
+            .expect("bytes and files can always be posted");
     }
 }
 

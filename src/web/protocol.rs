@@ -40,6 +40,8 @@ pub enum Request {
         arm: usize,
         trial: u32,
     },
+    /// One of the desk's tasks, by name.
+    Task(String, Vec<u8>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,6 +55,8 @@ pub enum Reply {
         csv: Vec<u8>,
         diverged: bool,
     },
+    /// What a task gave.
+    Performed(Vec<u8>),
     Failed(String),
 }
 

@@ -84,7 +84,7 @@ const COLUMNS: [(&str, &str); 9] = [
     ("One run (95%)", "The first trial's estimate, with the interval that follows from its data alone"),
 ];
 
-fn one_run(outcome: Option<Outcome>) -> Html {
+pub fn one_run(outcome: Option<Outcome>) -> Html {
     let Some(Ok(estimate)) = outcome else { return html! { "–" } };
     let value = significant(estimate.value, 4);
     match estimate.interval {

@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use gloo_net::http::Request as Fetch;
 use yew::Callback;
 
-use super::browser::now;
+use super::browser::{fetch_text, now};
 use super::pool::Helper;
 use super::protocol::{Reply, Request, Source};
 use super::{Shared, address, saved};
@@ -100,7 +99,7 @@ impl Runner {
             Event::Loaded(loaded) => loaded.and_then(|source| self.prepare(source)),
             Event::Reply(_, Reply::Prepared(outline, seconds)) => self.begin(outline, seconds),
             Event::Reply(_, Reply::Failed(message)) => Err(message),
-            Event::Reply(_, Reply::Log { .. }) => Ok(()),
+            Event::Reply(_, Reply::Log { .. } | Reply::Performed(_)) => Ok(()),
             Event::Reply(_, Reply::Reports(reports)) => {
                 if let Some(Shared(summary)) = &mut self.summary {
                     // A job that was stopped half-way repeats its first reports, which the summary turns away.
@@ -245,11 +244,5 @@ impl Runner {
 
 async fn load(link: String, policy: PolicyChoice) -> Result<Source, String> {
     let PolicyChoice::Bundled(bundled) = policy else { return Ok(Source { link, policy: None }) };
-    let path = format!("policies/{}", bundled.file());
-    let failed = |cause: String| format!("{path} could not be loaded: {cause}");
-    let response = Fetch::get(&path).send().await.map_err(|error| failed(error.to_string()))?;
-    if !response.ok() {
-        return Err(failed(format!("the server answered {}.", response.status())));
-    }
-    Ok(Source { link, policy: Some(response.text().await.map_err(|error| failed(error.to_string()))?) })
+    Ok(Source { link, policy: Some(fetch_text(&format!("policies/{}", bundled.file())).await?) })
 }

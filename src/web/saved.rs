@@ -2,7 +2,7 @@
 //!
 //! This is a cache: where storage is blocked or full, a reload starts afresh.
 
-use super::browser::window;
+use super::browser::{stored, window};
 use super::pool::build;
 use crate::experiment::{Outline, Summary};
 
@@ -29,7 +29,7 @@ pub fn save(link: &str, summary: &Summary) -> Option<()> {
 }
 
 pub fn restore(link: &str, outline: &Outline) -> Option<Summary> {
-    let stored = window().local_storage().ok()??.get_item(&key(link)).ok()??;
+    let stored = stored(&key(link))?;
     let bytes: Vec<_> = stored.split_once(' ')?.1.chars().map(|byte| byte as u8).collect();
     postcard::from_bytes::<Summary>(&bytes).ok().filter(|summary| summary.outline() == outline)
 }

@@ -1,13 +1,12 @@
 //! The bar at the top: the domain, Run and Stop, a new seed, the link, and progress.
 
-use gloo_timers::callback::Timeout;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
+use super::Shared;
 use super::address::Address;
 use super::controls::input;
+use super::copy::CopyButton;
 use super::runner::Phase;
-use super::{Shared, browser};
 use crate::experiment::Field;
 use crate::experiment::settings::{ENV, SEED};
 use crate::words;
@@ -29,11 +28,6 @@ pub struct Props {
 
 #[component]
 pub fn Toolbar(props: &Props) -> Html {
-    let copied = use_state(|| false);
-    let copy = {
-        let (url, copied) = (props.address.url(), copied.clone());
-        move |_| spawn_local(copy_link(url.clone(), copied.setter()))
-    };
     let new_seed = props.on_edit.reform(|_| {
         let random = getrandom::u32().expect("every browser with WebAssembly has crypto.getRandomValues");
         (SEED.key, (random % FRESH_SEEDS).to_string())
@@ -54,22 +48,9 @@ pub fn Toolbar(props: &Props) -> Html {
             <button class="primary" data-testid="run" disabled={busy || props.phase.is_none()} onclick={props.on_run.reform(|_| ())}>{"Run"}</button>
             <button data-testid="stop" disabled={!busy} onclick={props.on_stop.reform(|_| ())}>{"Stop"}</button>
             <button data-testid="new-seed" onclick={new_seed}>{"New seed"}</button>
-            <button data-testid="copy-link" class="copy" onclick={copy}>{if *copied { "Copied" } else { "Copy link" }}</button>
+            <CopyButton name="copy-link" label="Copy link" text={props.address.clone().embedded(false).url()} />
             <span class="status" data-testid="status">{status}</span>
             if busy { <progress aria-label="Progress" value={props.progress.to_string()} /> }
         </div>
-    }
-}
-
-async fn copy_link(url: String, copied: UseStateSetter<bool>) {
-    let window = browser::window();
-    // A page served over plain HTTP has no clipboard, and a frame may be denied it.
-    if window.is_secure_context()
-        && JsFuture::from(window.navigator().clipboard().write_text(&url)).await.is_ok()
-    {
-        copied.set(true);
-        Timeout::new(1500, move || copied.set(false)).forget();
-    } else {
-        let _ = window.prompt_with_message_and_default("Copy this link:", &url);
     }
 }

@@ -1,7 +1,8 @@
 //! A Web Worker: does the jobs that the page sends.
 
 use gloo_events::EventListener;
-use wasm_bindgen::JsCast;
+use js_sys::Array;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use super::browser::now;
@@ -21,14 +22,22 @@ const MOST_SAMPLES: usize = 10;
 const NOT_JOINED: &str = "A worker was given work before its experiment.";
 const STEPS_PER_ROUND: u64 = 200;
 
+/// Performs the desk's task of some name, given its bytes and any file that came with it.
+pub type Serve = fn(&str, &[u8], &JsValue, &Registry) -> Vec<u8>;
+
 /// Serves the page, with the domains and methods of `registry`.
-pub fn start(registry: Registry) {
+pub fn start(registry: Registry, desk: Option<Serve>) {
     std::panic::set_hook(Box::new(|panic| send(&Reply::Failed(format!("A worker crashed: {panic}")))));
     let mut plan = None;
     let listener = EventListener::new(&scope(), "message", move |event| {
-        let request = decode(&event.unchecked_ref::<MessageEvent>().data());
-        if let Err(message) = serve(request, &mut plan, &registry) {
-            send(&Reply::Failed(message));
+        let message: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
+        match (decode(&message.get(0)), desk) {
+            (Request::Task(name, task), Some(perform)) => {
+                send(&Reply::Performed(perform(&name, &task, &message.get(1), &registry)))
+            }
+            (request, _) => {
+                serve(request, &mut plan, &registry).unwrap_or_else(|message| send(&Reply::Failed(message)))
+            }
         }
     });
     listener.forget();
@@ -58,6 +67,7 @@ fn serve(request: Request, plan: &mut Option<Plan>, registry: &Registry) -> Resu
             let (experiment, policy) = read(&source)?;
             *plan = Some(Plan { experiment, policy: policy.into(), outline });
         }
+        Request::Task(name, _) => return Err(format!("This worker cannot {name}.")),
         Request::Work(jobs) => work(plan.as_ref().ok_or(NOT_JOINED)?, &jobs)?,
         Request::Log { arm, trial } => {
             let (plan, mut csv) = (plan.as_ref().ok_or(NOT_JOINED)?, Vec::new());

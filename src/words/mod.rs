@@ -4,9 +4,11 @@ pub mod bpg;
 mod names;
 mod numbers;
 mod reference;
+mod steps;
 mod verdict;
 
-pub use names::{NOT_IN_THESIS, curve_labels, mark, swept_params};
-pub use numbers::{duration, grouped, power_of_ten, significant};
+pub use names::{NOT_IN_THESIS, arm_labels, curve_labels, mark, measure_labels, swept_params};
+pub use numbers::{counted, duration, grouped, power_of_ten, significant};
 pub use reference::reference;
+pub use steps::{moment, numbers};
 pub use verdict::{cautions, furthest_checkpoint, gain, introduction, truth, verdict};

@@ -1,6 +1,6 @@
 //! Short names that tell curves apart.
 
-use crate::experiment::Curve;
+use crate::experiment::{Curve, Experiment};
 
 /// Keys that are better known by a symbol.
 const SYMBOLS: [(&str, &str); 3] = [("alpha", "α"), ("epsilon", "ε"), ("growth", "p")];
@@ -9,10 +9,7 @@ const HEEDS_EARLIER: &str = ".earlier=1";
 /// The settings in which a curve differs from its collector's other curves, such as "α = 10".
 pub fn swept_params(curve: &Curve, all: &[Curve]) -> String {
     let siblings = || all.iter().filter(|other| other.collector == curve.collector);
-    let swept = curve
-        .params
-        .split('&')
-        .filter(|param| siblings().any(|other| other.params.split('&').all(|theirs| theirs != *param)));
+    let swept = curve.params.split('&').filter(|param| siblings().any(|other| !other.has(param)));
     let shown = swept.filter_map(|param| {
         let (key, value) = param.split_once('=')?;
         let key = key.rsplit('.').next().filter(|key| *key != "earlier")?;
@@ -42,4 +39,19 @@ pub const NOT_IN_THESIS: &str = "† Not from the thesis.";
 /// What follows the name of a method.
 pub fn mark(in_thesis: bool) -> &'static str {
     if in_thesis { "" } else { "†" }
+}
+
+/// One name for each arm, such as "ROS (α = 10)".
+pub fn arm_labels(experiment: &Experiment) -> Vec<String> {
+    let mut curves = experiment.curves();
+    curves.dedup_by(|later, first| (&later.collector, &later.params) == (&first.collector, &first.params));
+    curves.iter_mut().for_each(|curve| curve.is_diagnostic = true);
+    curve_labels(&curves)
+}
+
+/// [`curve_labels`] for a list that mixes estimators and diagnostics, such as "ROS–KL".
+pub fn measure_labels(curves: &[Curve]) -> Vec<String> {
+    curve_labels(
+        &curves.iter().map(|curve| Curve { is_diagnostic: false, ..curve.clone() }).collect::<Vec<_>>(),
+    )
 }

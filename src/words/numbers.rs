@@ -9,6 +9,11 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
+/// A number of things, such as "1 trial" or "2,000 trials".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
 /// 10ⁿ, with a raised exponent.
 pub fn power_of_ten(exponent: i32) -> String {
     const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
@@ -41,8 +46,7 @@ pub fn duration(seconds: f64) -> String {
     const UNITS: [(f64, &str); 3] = [(86_400.0, "day"), (3600.0, "hour"), (60.0, "minute")];
     let (length, unit) =
         UNITS.into_iter().find(|(length, _)| seconds >= 1.5 * length).unwrap_or((1.0, "second"));
-    let count = (seconds / length).round().max(1.0) as u64;
-    format!("{} {unit}{}", grouped(count), if count == 1 { "" } else { "s" })
+    counted((seconds / length).round().max(1.0) as u64, unit)
 }
 
 #[cfg(test)]

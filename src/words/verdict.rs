@@ -1,6 +1,6 @@
 //! What an experiment shows, and what it found.
 
-use super::{curve_labels, grouped, significant};
+use super::{counted, curve_labels, grouped, significant};
 use crate::experiment::{Accuracy, Experiment, Gain, Origin, Point, Schedule, Summary, Truth};
 
 /// With more curves than this, a verdict names only the best and the worst.
@@ -170,8 +170,4 @@ fn finding(label: &str, gain: Gain, in_steps: &mut Option<(&str, &str)>) -> Stri
             if is_worse { "more" } else { "less" }
         ),
     }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

@@ -29,7 +29,10 @@ for (const { name, link } of presets) {
     await page.goto(url.href);
     assert.equal(await settled(page), "done");
     assert.ok(native.stderr.includes(await page.getByTestId("fingerprint").textContent()));
-    assert.match(await page.getByTestId("caption").textContent(), name.startsWith("beyond") ? /^Not in the thesis/ : /^(Figure|Table) \d.*never published/);
+    assert.match(
+      await page.getByTestId("caption").textContent(),
+      name.startsWith("beyond") ? /^Not in the thesis/ : /^(Figure|Table) \d.*never published/,
+    );
     assert.equal(
       await page.getByTestId("results").locator("tbody tr").count(),
       rows.filter((row) => row.truth).length,

@@ -2,12 +2,13 @@
 
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
 import { parse } from "csv-parse/sync";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
-import { executablePath } from "./chromium.js";
+import { find } from "./programs.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -29,7 +30,7 @@ export async function startLab() {
   await once(server, "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   const base = `http://127.0.0.1:${port}${SUB_PATH}/`;
-  const browser = await chromium.launch({ executablePath, args: OFFLINE });
+  const browser = await chromium.launch({ executablePath: find("chromium"), args: OFFLINE });
 
   return {
     base,
@@ -76,4 +77,30 @@ export function commandLine(...args) {
  */
 export function parseCsv(text) {
   return parse(text, { columns: true });
+}
+
+/**
+ * Clicks, and returns the file that is downloaded.
+ * @param {import("playwright-core").Locator} button
+ */
+export async function download(button) {
+  const [file] = await Promise.all([button.page().waitForEvent("download"), button.click()]);
+  return { name: file.suggestedFilename(), text: readFileSync(await file.path(), "utf8") };
+}
+
+/**
+ * Drops files or folders on the page, as a drag from the desktop does.
+ * @param {Page} page
+ * @param {string[]} files
+ */
+export async function drop(page, ...files) {
+  const browser = await page.context().newCDPSession(page);
+  for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+    await browser.send("Input.dispatchDragEvent", {
+      type,
+      x: 20,
+      y: 20,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
+  }
 }

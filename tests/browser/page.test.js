@@ -150,14 +150,14 @@ test("a bad link names every problem as text, and can be mended", async (context
 const refuse = (pattern) => (page) =>
   page.context().route(pattern, (route) => route.fulfill({ status: 404 }));
 const FAILURES = [
-  [/worker-loader\.js could not be loaded/, refuse("**/worker-loader.js")],
+  [/worker-loader\.js could not be loaded/, refuse("**/worker-loader.js*")],
   [/gridworld-early\.json could not be loaded: the server answered 404/, refuse("**/policies/*")],
   [/code could not be loaded/, refuse("**/*.wasm")],
   [/code could not be loaded/, refuse("**/app-*.js")],
   [
     /A worker failed: .*out of memory/,
     (page) =>
-      page.context().route("**/worker-loader.js", (route) =>
+      page.context().route("**/worker-loader.js*", (route) =>
         route.fulfill({
           contentType: "text/javascript",
           body: "onmessage = () => { throw Error('out of memory') }",

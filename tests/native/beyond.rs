@@ -115,6 +115,22 @@ fn balanced_data_varies_less_and_has_no_bias() {
 }
 
 #[test]
+fn twin_s_halves_do_not_hear_of_each_other() {
+    // The odd half starts afresh, so its first episode has a fair coin where BALANCED must answer the episode before.
+    let repeats = |collector: &str| {
+        let plan = plan(&format!("env=bandit&bandit.means=0,1&bandit.stds=0&curves={collector}:mc"));
+        let pulls = |trial| {
+            let mut run = Run::new(&plan, &plan.experiment.arms[0], trial);
+            [(); 3].map(|()| run.step().unwrap().reward)
+        };
+        [1, 2].map(|later| (0..1000).map(pulls).filter(|pulls| pulls[0] == pulls[later]).count() as f64)
+    };
+    assert_eq!((repeats("balanced")[0], repeats("twin")[1]), (0.0, 0.0));
+    assert_close(repeats("twin")[0], 500.0, 50.0);
+    assert_unbiased(&run("env=gridworld&gridworld.slip=0.3&episodes=8&trials=4000&collectors=twin"), 0);
+}
+
+#[test]
 fn revar_pulls_arms_in_proportion_to_chance_times_deviation() {
     // π·σ is 0.8, 0.6 and 0, so the floor of one pull is 1.4².
     let link = "env=bandit&bandit.means=1,2,3&bandit.stds=1,3,5&collectors=revar&steps=7000";

@@ -7,11 +7,11 @@ use crate::support::{assert_close, plan};
 
 #[test]
 fn training_gives_the_bundled_files_again() {
-    for bundled in &ALL {
+    for bundled in ALL {
         let task = plan(&format!("env={}", bundled.domain)).experiment.task;
         let (policy, updates) = reinforce(&task, &bundled.recipe, SEED).unwrap();
         assert!(
-            policy.to_json(Some(bundled.domain)) == bundled.json.trim_end(),
+            policy.to_json(Some(bundled.domain)) == bundled.json().trim_end(),
             "{} differs",
             bundled.file()
         );
@@ -21,7 +21,7 @@ fn training_gives_the_bundled_files_again() {
 
 #[test]
 fn fresh_rollouts_agree_with_the_values_on_record() {
-    for bundled in &ALL {
+    for bundled in ALL {
         let (plan, recorded) =
             (plan(&format!("env={}&policy={}", bundled.domain, bundled.name)), bundled.record().rollouts);
         let mut fresh = Rollouts::default();

@@ -38,7 +38,7 @@ fn run_prints_the_documented_columns() {
     assert_eq!(summary.lines().count(), 1 + 4 * 3);
     let trials = printed(&["run", "steps=1&trials=2&collectors=ros", "--per-trial"]);
     assert!(trials.starts_with("collector,params,estimator,trial,checkpoint,estimate,lower,upper,"));
-    assert!(trials.ends_with("ros,ros.alpha=10&ros.growth=0,mc,1,1,,,,,no episode had finished\n"));
+    assert!(trials.ends_with("ros,ros.alpha=10&ros.growth=0,mc,1,1,,,,,,no episode had finished\n"));
 }
 
 #[test]

@@ -171,7 +171,7 @@ fn a_dataset_keeps_each_episodes_last_observation() {
     let (mut run, mut dataset) =
         (Run::new(&plan, &plan.experiment.arms[0], 0), Dataset::new(plan.policy.spaces()));
     let steps: Vec<_> = (0..300).map(|_| run.step().unwrap().clone()).collect();
-    steps.iter().for_each(|step| dataset.push(step));
+    steps.iter().for_each(|step| dataset.push(step, 0.0));
     assert_eq!(dataset.finished().count() as u64, run.count(Unit::Episodes));
     assert!(
         dataset.steps().zip(&steps).all(|(kept, step)| kept.observation == step.observation

@@ -1,6 +1,7 @@
 //! Tests of the engine and the command line, in one program so that it is linked once.
 
 mod allocation;
+mod assignments;
 mod beyond;
 mod bundled;
 mod charts;
@@ -10,7 +11,10 @@ mod domains;
 mod estimators;
 mod exports;
 mod gradients;
+mod lessons;
 mod links;
+mod marking;
 mod policy_files;
+mod stepping;
 mod summaries;
 mod support;

@@ -6,7 +6,7 @@ use crate::support::{experiment, last_point, plan_with, policy};
 #[test]
 fn a_policy_survives_its_file() {
     let with_an_impossible_action = policy(r#""probabilities": [[0, 0.5, 0.5]]"#);
-    let bundled = bundled::ALL.iter().map(|bundled| Policy::from_json(bundled.json).unwrap().0);
+    let bundled = bundled::ALL.iter().map(|bundled| Policy::from_json(bundled.json()).unwrap().0);
     for policy in bundled.chain([with_an_impossible_action]) {
         assert!(Policy::from_json(&policy.to_json(None)).unwrap().0 == policy);
     }

@@ -61,8 +61,8 @@ fn one_runs_interval_covers_the_truth_and_dependent_data_gets_none() {
     for report in reports(&plan) {
         let Report::Checkpoint { index, outcomes, .. } = report else { continue };
         let [plain, robust] = [0, 1].map(|curve| outcomes[curve].unwrap().interval);
-        assert_eq!((plain.is_some(), robust), (index == 1, None));
-        covered += f64::from(plain.is_some_and(|[lower, upper]| (lower..upper).contains(&truth)));
+        assert_eq!((plain.is_ok(), robust), (index == 1, Err(rollout_lab::estimate::NoInterval::Dependent)));
+        covered += f64::from(plain.is_ok_and(|[lower, upper]| (lower..upper).contains(&truth)));
     }
     assert_close(covered, 950.0, 21.0);
 }

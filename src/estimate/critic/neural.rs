@@ -14,14 +14,14 @@ const HIDDEN: [usize; 3] = [48, 32, 32];
 const DEGREE: usize = 4;
 const ROUNDS: usize = 48;
 /// Where Adam's rate starts in the first round, and in the last.
-const LEARNING_RATES: [f64; 2] = [1e-2, 3e-3];
+const LEARNING_RATES: [f64; 2] = [9e-3, 2.5e-3];
 /// λ for the targets of q̂ and of the advantage. Both start at 1, and halve their distance to these in each round.
-const LAMBDAS: [f64; 2] = [0.6, 0.3];
+const LAMBDAS: [f64; 2] = [0.85, 0.3];
 /// Advantages are small beside values, and are all that corrects an on-policy episode. Their outputs count this much,
 /// and their errors this much.
 const ADVANTAGE: (f64, f64) = (0.5, 1.5);
 /// The deviation of an episode's shift in time, as a share of the horizon.
-const SHIFT: f64 = 0.15;
+const SHIFT: f64 = 0.12;
 const LEAST_EMPHASIS: f64 = 0.05;
 
 /// Training examples for a fit to so many steps of two actions. With more, or continuous ones, there are twice as many.

@@ -11,6 +11,7 @@ mod scene;
 use gloo_events::EventListener;
 use gloo_render::{AnimationFrame, request_animation_frame};
 use scene::Scene;
+pub use scene::{action_name, draw_still};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
@@ -29,6 +30,8 @@ pub struct Props {
     pub experiment: Shared<Experiment>,
     pub plan: Option<Shared<Plan>>,
     pub theme: Theme,
+    #[prop_or_default]
+    pub children: Html,
 }
 
 pub enum Message {
@@ -153,8 +156,7 @@ impl Component for Scenes {
             html! {
                 <figure class={classes!("card", "scene", (index == self.shown).then_some("shown"))} style={own(arm)}>
                     <figcaption title={entry.help}><span class="swatch" /><b>{entry.name.to_uppercase()}</b><span>{title}</span></figcaption>
-                    <canvas ref={node} data-testid={format!("scene-{}", entry.name)} role="img"
-                        aria-label={format!("{} playing {}", entry.title, props.experiment.domain.title)} />
+                    <canvas ref={node} data-testid={format!("scene-{}", entry.name)} role="img" aria-label={entry.title} />
                 </figure>
             }
         });
@@ -172,6 +174,7 @@ impl Component for Scenes {
                 <div class="playback">
                     <div class="tabs">{for tabs}</div>
                     <small>{"The first trial, replayed. A ring marks a corrected action: one that π would not have taken on the same random draw."}</small>
+                    {props.children.clone()}
                     <button data-testid="pause" onclick={scope.callback(|_| Message::TogglePause)}>{if self.paused { "Play" } else { "Pause" }}</button>
                     <select aria-label="Replay speed" onchange={on_speed}>
                         {for SPEEDS.iter().map(|(speed, name)| html! { <option value={speed.to_string()} selected={*speed == self.speed}>{*name}</option> })}

@@ -8,7 +8,7 @@ use crate::chart::Theme;
 use crate::experiment::{Arm, Moment, Plan, Replay};
 use crate::policy::Distribution;
 use crate::web::browser;
-use crate::words::{grouped, significant};
+use crate::words::{self, grouped, significant};
 
 /// Scenes are drawn this high, and scaled to their canvas.
 const HEIGHT: f64 = 220.0;
@@ -76,10 +76,7 @@ pub struct Scene {
 impl Scene {
     pub fn new(plan: &Plan, arm: &Arm, place: usize) -> Self {
         let replay = Replay::new(plan, arm, 0);
-        let look = LOOKS
-            .into_iter()
-            .find(|look| look.domains.contains(&plan.experiment.domain.name))
-            .unwrap_or(&PLAIN);
+        let look = look(plan.experiment.domain.name);
         let name = arm.collector.name.to_uppercase();
         let mut scene = Self {
             start: replay.clone(),
@@ -119,22 +116,57 @@ impl Scene {
     }
 }
 
+fn look(domain: &str) -> &'static Look {
+    LOOKS.into_iter().find(|look| look.domains.contains(&domain)).unwrap_or(&PLAIN)
+}
+
+/// A discrete action as a domain's scene names it.
+pub fn action_name(domain: &str, action: usize) -> String {
+    look(domain).actions.get(action).map_or(action.to_string(), |name| (*name).into())
+}
+
+/// Clears a canvas, and returns a pen for it with its width.
+fn begin<'a>(canvas: &HtmlCanvasElement, theme: &'a Theme, place: usize) -> Option<(Pen<'a>, f64)> {
+    let scale = f64::from(canvas.client_height()) / HEIGHT;
+    let (context, size) = browser::fit_canvas(canvas, 1.0 / scale)?;
+    context.clear_rect(0.0, 0.0, size.0 / scale, HEIGHT);
+    Some((Pen { context, theme, own: theme.collector(place) }, size.0 / scale))
+}
+
 /// Draws a scene, or clears its canvas while there is none.
 pub fn draw(scene: Option<&mut Scene>, canvas: &HtmlCanvasElement, theme: &Theme) {
-    let scale = f64::from(canvas.client_height()) / HEIGHT;
-    let Some((context, size)) = browser::fit_canvas(canvas, 1.0 / scale) else { return };
-    let width = size.0 / scale;
-    context.clear_rect(0.0, 0.0, width, HEIGHT);
-    let Some(scene) = scene else { return };
+    let begun = begin(canvas, theme, scene.as_ref().map_or(0, |scene| scene.place));
+    let Some(((pen, width), scene)) = begun.zip(scene) else { return };
     scene.moved = false;
-    let pen = Pen { context, theme, own: theme.collector(scene.place) };
-    if scene.diverged {
+    let description = if scene.diverged {
         let message = format!("{} diverged after {} steps", scene.name, grouped(scene.past.steps));
-        return pen.text(&message, (width / 2.0, HEIGHT / 2.0), "center", 13.0, theme.ink);
-    }
+        pen.text(&message, (width / 2.0, HEIGHT / 2.0), "center", 13.0, theme.ink);
+        message
+    } else {
+        draw_past(&pen, width, scene.look, &scene.past, &scene.name);
+        format!("{}. {}", scene.name, words::moment(scene.past.now()))
+    };
+    let _ = canvas.set_attribute("aria-label", &description);
+}
 
-    let (past, now, faint) = (&scene.past, scene.past.now(), theme.grey(0.7));
-    (scene.look.draw)(&pen, Area::new(MARGIN, 24.0, width - 2.0 * MARGIN, 128.0), past);
+/// Draws the last of `moments`, in the name and the colour of the collector at `place`.
+pub fn draw_still<'a>(
+    canvas: &HtmlCanvasElement,
+    theme: &Theme,
+    domain: &str,
+    (name, place): (&str, usize),
+    moments: impl Iterator<Item = &'a Moment>,
+) {
+    let mut past = Past::default();
+    moments.cloned().for_each(|moment| past.push(moment));
+    if let Some((pen, width)) = begin(canvas, theme, place).filter(|_| past.steps > 0) {
+        draw_past(&pen, width, look(domain), &past, name);
+    }
+}
+
+fn draw_past(pen: &Pen, width: f64, look: &Look, past: &Past, name: &str) {
+    let (now, theme, faint) = (past.now(), pen.theme, pen.theme.grey(0.7));
+    (look.draw)(pen, Area::new(MARGIN, 24.0, width - 2.0 * MARGIN, 128.0), past);
     let episode =
         format!("Episode {} · return {}", grouped(now.episode + 1), significant(now.step.return_so_far, 3));
     pen.text(&episode, (MARGIN, 11.0), "left", 11.0, faint);
@@ -146,13 +178,7 @@ pub fn draw(scene: Option<&mut Scene>, canvas: &HtmlCanvasElement, theme: &Theme
         11.0,
         if now.corrected { theme.ink } else { faint },
     );
-    choice::draw(
-        &pen,
-        Area::new(MARGIN, 162.0, width - 2.0 * MARGIN, 50.0),
-        now,
-        &scene.name,
-        scene.look.actions,
-    );
+    choice::draw(pen, Area::new(MARGIN, 162.0, width - 2.0 * MARGIN, 50.0), now, name, look.actions);
 }
 
 fn draw_numbers(pen: &Pen, area: Area, past: &Past) {

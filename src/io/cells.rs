@@ -1,0 +1,137 @@
+//! Tables as people save them, numbers as they type them, and text that stays text in a spreadsheet.
+
+use std::borrow::Cow;
+
+const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// A title may take this many lines above the header.
+const MOST_TITLE_LINES: usize = 50;
+
+/// Bytes as text: UTF-8, or what a byte-order mark says.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// A column's name without its case, and with `_` for each run of spaces or punctuation.
+pub fn tidy_name(name: &str) -> String {
+    let words: Vec<_> =
+        name.split(|symbol: char| !symbol.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.join("_").to_lowercase()
+}
+
+/// A header row, and the text below it.
+pub struct Sheet<'a> {
+    /// The header's cells.
+    pub header: Vec<String>,
+    /// What separates cells.
+    pub separator: u8,
+    /// The text from the header on.
+    text: &'a str,
+    lines_above: u64,
+}
+
+impl<'a> Sheet<'a> {
+    /// The header is the first of the top lines that some separator splits into the cells of the highest `score`.
+    pub fn find<S: Ord>(text: &'a str, score: impl Fn(&[String]) -> S) -> Option<Self> {
+        let breaks = text
+            .match_indices(['\n', '\r'])
+            .map(|(at, _)| at + 1)
+            .filter(|&at| !text[at - 1..].starts_with("\r\n"));
+        let starts = (0..).zip([0].into_iter().chain(breaks).take(MOST_TITLE_LINES));
+        let candidates = starts.filter(|&(_, start)| !text[start..].starts_with(['\n', '\r'])).flat_map(
+            |(lines_above, start)| {
+                SEPARATORS.into_iter().filter_map(move |separator| {
+                    let line = text[start..].split(['\n', '\r']).next()?;
+                    let header = reader(line, separator)
+                        .records()
+                        .next()?
+                        .ok()?
+                        .iter()
+                        .map(|cell| cell.trim().to_owned())
+                        .collect();
+                    Some(Self { header, separator, text: &text[start..], lines_above })
+                })
+            },
+        );
+        candidates.min_by_key(|sheet| std::cmp::Reverse(score(&sheet.header)))
+    }
+
+    /// The same columns, read from the top of the `text` that it was found in.
+    pub fn with_rows_above(self, text: &'a str) -> Self {
+        Self { text, lines_above: 0, ..self }
+    }
+
+    /// Shows `visit` each row that holds anything, with a way to learn its line in the file.
+    pub fn for_each_row<E>(
+        &self,
+        skip_header: bool,
+        mut visit: impl FnMut(&csv::StringRecord, &dyn Fn() -> u64) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (mut reader, mut row) = (reader(self.text, self.separator), csv::StringRecord::new());
+        let mut next = |row: &mut _| {
+            reader.read_record(row).expect("text in memory is valid, and rows may differ in length")
+        };
+        if skip_header {
+            next(&mut row);
+        }
+        while next(&mut row) {
+            if !row.as_slice().trim().is_empty() {
+                visit(&row, &|| self.line_at(row.position().map_or(0, csv::Position::byte) as usize))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The reader's own count of lines misses those of the breaks before a row.
+    fn line_at(&self, byte: usize) -> u64 {
+        let above = &self.text[..self.text.len() - self.text[byte..].trim_start_matches(['\n', '\r']).len()];
+        self.lines_above + 1 + (above.matches(['\n', '\r']).count() - above.matches("\r\n").count()) as u64
+    }
+}
+
+fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes())
+}
+
+/// Reads one typed number, with a decimal point or comma, and perhaps a power of ten.
+pub fn typed_number(text: &str) -> Result<f64, &'static str> {
+    let mut tidy: String =
+        text.split_whitespace().collect::<String>().to_lowercase().replace(['−', '–'], "-");
+    for times in ["×10^", "x10^", "*10^", "·10^"] {
+        tidy = tidy.replace(times, "e");
+    }
+    if could_be_thousands(&tidy, ',') {
+        return Err("a comma here could mark thousands or decimals: write it as 1234 or 1.234");
+    }
+    tidy.replacen(',', ".", 1)
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or("this is not a number such as 12.34 or 1.234e-5")
+}
+
+/// Whether a number looks like 1,234, with `mark` for the comma.
+pub fn could_be_thousands(number: &str, mark: char) -> bool {
+    let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    number.trim_start_matches(['-', '+']).split_once(mark).is_some_and(|(before, after)| {
+        (1..=3).contains(&before.len())
+            && !before.starts_with('0')
+            && after.len() == 3
+            && digits(before)
+            && digits(after)
+    })
+}
+
+/// Text that a spreadsheet will not take for a formula, even if it splits cells at other separators than ours.
+pub fn inert(text: &str) -> String {
+    let guard = |piece: &str| {
+        let is_formula = piece
+            .trim_start_matches(|symbol: char| symbol.is_whitespace() || symbol == '"')
+            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        format!("{}{piece}", if is_formula { "'" } else { "" })
+    };
+    text.split_inclusive([';', '\t', '\n', '\r']).map(guard).collect()
+}

@@ -1,0 +1,53 @@
+//! The views beyond the lab and the gallery. A first visit does not download them.
+
+mod builder;
+mod builder_part;
+mod course;
+mod files;
+mod forms;
+mod lesson;
+mod marker;
+mod race;
+mod running;
+mod steps;
+mod student;
+mod student_part;
+mod tasks;
+
+pub use tasks::serve;
+use yew::prelude::*;
+
+use super::Shared;
+use super::address::{Address, View};
+use crate::chart::Theme;
+use crate::experiment::Registry;
+
+/// What every view gets.
+#[derive(Clone, PartialEq, Properties)]
+pub struct Props {
+    pub registry: Shared<Registry>,
+    pub address: Address,
+    pub theme: Theme,
+    pub on_open: Callback<Address>,
+}
+
+impl Props {
+    /// An anchor to a view of the same experiment.
+    fn anchor(&self, class: &'static str, text: &str, view: View, subject: &str) -> Html {
+        Address::at(view, subject, self.address.link.clone()).anchor(class, text, &self.on_open)
+    }
+}
+
+pub fn view(props: Props) -> Html {
+    // Another subject starts its view afresh.
+    let key = format!("{}#{}", props.address.link, props.address.subject());
+    let view = match props.address.view() {
+        View::Lesson => html! { <lesson::LessonView {key} ..props /> },
+        View::Steps => html! { <steps::Steps {key} ..props /> },
+        View::Build => html! { <builder::Builder {key} ..props /> },
+        View::Assignment => html! { <student::Student {key} ..props /> },
+        View::Mark => html! { <marker::Marker {key} ..props /> },
+        View::Course | View::Lab | View::Gallery => html! { <course::Course {key} ..props /> },
+    };
+    [view].into_iter().collect()
+}
