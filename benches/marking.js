@@ -5,18 +5,12 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { deflateSync } from "node:zlib";
 import { commandLine, download, drop, ROOT, startLab } from "../tests/browser/lab.js";
+import { bestSeconds, printHeader, printRow } from "./timing.js";
 
 const STUDENTS = 200;
 const lab = await startLab();
 
-/** @param {() => unknown} work */
-async function seconds(work) {
-  const started = performance.now();
-  await work();
-  return ((performance.now() - started) / 1000).toPrecision(2);
-}
-
-console.log(`| Seconds to mark ${STUDENTS} | Native | Chromium |\n|---|---|---|`);
+printHeader([`Seconds to mark ${STUDENTS}`, "Native", "Chromium"]);
 for (const name of readdirSync(`${ROOT}www/assignments`)) {
   const [file, folder] = [`${ROOT}www/assignments/${name}`, mkdtempSync(`${tmpdir()}/marking-`)];
   const packed = deflateSync(readFileSync(file)).toString("base64url");
@@ -28,14 +22,14 @@ for (const name of readdirSync(`${ROOT}www/assignments`)) {
     writeFileSync(`${folder}/${student}.json`, (await download(page.getByTestId("hand-in"))).text);
     await page.getByText("Change", { exact: true }).click();
   }
-  const native = await seconds(() => commandLine("mark", file, folder));
+  const native = await bestSeconds(1, () => commandLine("mark", file, folder));
   await page.goto(`${lab.base}#mark=${packed}`);
   await page.getByText("Drop hand-ins").waitFor();
-  const inPage = await seconds(async () => {
+  const inPage = await bestSeconds(1, async () => {
     await drop(page, folder);
     await page.getByText(`${STUDENTS} marked. 0 to look at`).waitFor();
   });
-  console.log(`| ${name.replace(".json", "")} | ${native} | ${inPage} |`);
+  printRow([name.replace(".json", ""), native.toPrecision(2), inPage.toPrecision(2)]);
   await page.close();
   rmSync(folder, { recursive: true });
 }

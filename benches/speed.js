@@ -3,6 +3,7 @@
 
 import { parseArgs } from "node:util";
 import { commandLine, startLab } from "../tests/browser/lab.js";
+import { bestSeconds, printHeader, printRow } from "./timing.js";
 
 const { values } = parseArgs({
   options: {
@@ -43,22 +44,11 @@ const PLACES = {
  * @param {string} place
  * @param {string} link
  */
-async function seconds(place, link) {
-  let best = Number.POSITIVE_INFINITY;
-  for (let round = 0; round < Number(values.rounds); round++) {
-    const started = performance.now();
-    await PLACES[place](link);
-    best = Math.min(best, (performance.now() - started) / 1000);
-  }
-  return best;
-}
-
-/** @param {string[]} cells */
-const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
+const seconds = (place, link) => bestSeconds(Number(values.rounds), () => PLACES[place](link));
 
 const millions = (Number(values.steps) * Number(values.trials)) / 1e6;
-printRow(["Million steps a second", "Where", ...COLLECTORS.map((name) => name.toUpperCase()), "Mix"]);
-printRow(Array(COLLECTORS.length + 3).fill("---"));
+printHeader(["Million steps a second", "Where", ...COLLECTORS.map((name) => name.toUpperCase()), "Mix"]);
+
 for (const env of values.envs.split(",")) {
   for (const place of Object.keys(PLACES)) {
     /** @type {Record<string, number>} */
@@ -77,8 +67,8 @@ for (const env of values.envs.split(",")) {
 }
 
 console.log();
-printRow(["Microseconds a step", "Where", ...ESTIMATORS.map((name) => name.toUpperCase())]);
-printRow(Array(ESTIMATORS.length + 2).fill("---"));
+printHeader(["Microseconds a step", "Where", ...ESTIMATORS.map((name) => name.toUpperCase())]);
+
 for (const env of values.envs.split(",").filter(() => !values["collectors-only"])) {
   for (const place of Object.keys(PLACES)) {
     const cells = [];

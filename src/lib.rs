@@ -2,7 +2,7 @@
 //!
 //! A link is an experiment: see [`experiment`]. Each module depends only on those before it in this list:
 //! [`math`] and [`setting`], [`mod@env`], [`policy`], [`collect`], [`estimate`], [`experiment`], [`words`], then
-//! [`io`], [`chart`] and [`gallery`], [`course`], and last the page or the command line.
+//! [`io`], [`chart`] and [`gallery`], [`course`] and [`logs`], and last the page or the command line.
 
 pub mod chart;
 #[cfg(not(target_arch = "wasm32"))]
@@ -16,6 +16,7 @@ pub mod estimate;
 pub mod experiment;
 pub mod gallery;
 pub mod io;
+pub mod logs;
 pub mod math;
 pub mod policy;
 pub mod setting;

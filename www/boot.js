@@ -52,7 +52,7 @@ addEventListener("lab-crash", (event) => {
   showFailure(`It has hit a bug, and this link shows it again: ${/** @type {ErrorEvent} */ (event).message}`);
 });
 
-// The first download has only the lab and the gallery. It asks for the rest when a visitor goes there.
+// The first download has only the lab. It asks for the rest when a visitor goes there.
 addEventListener("lab-needs-desk", async () => {
   const name = /** @type {HTMLMetaElement} */ (document.querySelector('[name="full-bundle"]')).content;
   const root = Object.assign(document.createElement("div"), { id: "app" });

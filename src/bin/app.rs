@@ -1,4 +1,4 @@
-//! The page's first download: the lab and the gallery.
+//! The page's first download: the lab.
 
 fn main() {
     rollout_lab::web::main_without_desk(Default::default());

@@ -1,4 +1,4 @@
-//! The whole page, which takes over when a visitor leaves the lab and the gallery.
+//! The whole page, which takes over when a visitor leaves the lab.
 
 fn main() {
     rollout_lab::web::main(Default::default());

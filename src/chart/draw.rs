@@ -106,13 +106,8 @@ fn draw_floor<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, them
     let pieces = layout.clipped(&points);
     pieces.iter().for_each(|piece| painter.dashed(piece, &[1.5, 3.5], theme.grey(0.7), 1.5));
     if let Some(&(column, row)) = pieces.last().and_then(|piece| piece.last()) {
-        painter.text(
-            "floor",
-            (column - 24.0, row - 2.0_f64.max(row + 9.0 - layout.bottom)),
-            HPos::Right,
-            TEXT,
-            theme.grey(0.7),
-        );
+        let label_row = if row + 18.0 < layout.bottom { row + 9.0 } else { row - 22.0 };
+        painter.text("floor", (column - 4.0, label_row), HPos::Right, TEXT, theme.grey(0.7));
     }
 }
 

@@ -1,13 +1,14 @@
 //! From the arguments to a plan.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::Failure;
 use crate::experiment::{Experiment, Plan, Registry};
+use crate::io::cells::{decode, too_large};
 use crate::policy::{MAX_FILE_BYTES, Policy};
 
 /// The arguments that name an experiment.
@@ -25,8 +26,16 @@ impl Subject {
         let experiment = Experiment::parse(&self.link, registry).map_err(Failure::input)?;
         experiment.notes.iter().for_each(|note| eprintln!("note: {note}"));
         let Some(path) = &self.policy else { return Plan::bundled(experiment).map_err(Failure::input) };
-        let policy = read_policy(path, &experiment)?;
-        Plan::new(experiment, policy, false).map_err(Failure::input)
+        let (policy, domain) = read_policy(path)?;
+        if let Some(domain) = domain.filter(|domain| !domain.eq_ignore_ascii_case(experiment.domain.name)) {
+            eprintln!(
+                "note: {} was made for env={}, and this link runs {}.",
+                path.display(),
+                domain.escape_debug(),
+                experiment.domain.name
+            );
+        }
+        Plan::with_file(experiment, policy).map_err(Failure::input)
     }
 }
 
@@ -36,29 +45,30 @@ pub fn open_text(path: &Path) -> Result<impl BufRead + use<>, Failure> {
     Ok(BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(file)))
 }
 
-/// Reads a whole text file, up to the limit on its size.
-pub fn read_text(path: &Path) -> Result<String, Failure> {
-    let too_large =
-        || Failure::in_file(path, format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
-    if path.metadata().is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES) {
-        return Err(too_large());
-    }
+/// Reads a whole file, up to the limit on its size.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    let (file, failed) = (File::open(path), |error| Failure::in_file(path, error));
+    let (file, size) =
+        file.and_then(|file| file.metadata().map(|metadata| (file, metadata.len()))).map_err(failed)?;
+    let mut bytes = Vec::new();
     // A pipe has no size to check beforehand.
-    let text = io::read_to_string(open_text(path)?.take(MAX_FILE_BYTES + 1))
-        .map_err(|error| Failure::in_file(path, error))?;
-    if text.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(text) }
+    if size <= MAX_FILE_BYTES {
+        bytes.reserve_exact(size as usize);
+        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
+    }
+    if size.max(bytes.len() as u64) > MAX_FILE_BYTES {
+        Err(Failure::in_file(path, too_large()))
+    } else {
+        Ok(bytes)
+    }
 }
 
-fn read_policy(path: &Path, experiment: &Experiment) -> Result<Policy, Failure> {
-    let (policy, domain) =
-        Policy::from_json(&read_text(path)?).map_err(|error| Failure::in_file(path, error))?;
-    if let Some(domain) = domain.filter(|domain| !domain.eq_ignore_ascii_case(experiment.domain.name)) {
-        eprintln!(
-            "note: {} was made for env={}, and this link runs {}.",
-            path.display(),
-            domain.escape_debug(),
-            experiment.domain.name
-        );
-    }
-    Ok(policy)
+/// The same as text.
+pub fn read_text(path: &Path) -> Result<String, Failure> {
+    Ok(decode(&read_bytes(path)?).into())
+}
+
+/// A policy, and the domain that its file names.
+pub fn read_policy(path: &Path) -> Result<(Policy, Option<String>), Failure> {
+    Policy::from_json(&read_text(path)?).map_err(|error| Failure::in_file(path, error))
 }

@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
 mod collect;
+mod estimate;
 mod failure;
 mod input;
 mod mark;
@@ -42,6 +43,8 @@ enum Command {
     Merge(merge::Arguments),
     /// Print one trial's episodes as a log
     Collect(collect::Arguments),
+    /// Estimate a policy's value from a log of your own
+    Estimate(estimate::Arguments),
     /// Draw saved results together, as SVG
     Plot(plot::Arguments),
     /// Rerun students' hand-ins, and print their marks as CSV
@@ -60,6 +63,7 @@ pub fn main(registry: &Registry) -> ExitCode {
         Command::Run(arguments) => run::run(&arguments, registry),
         Command::Merge(arguments) => merge::merge(&arguments),
         Command::Collect(arguments) => collect::collect(&arguments, registry),
+        Command::Estimate(arguments) => estimate::estimate(&arguments, registry),
         Command::Plot(arguments) => plot::plot(&arguments, registry),
         Command::Mark(arguments) => mark::mark(&arguments, registry),
         Command::Presets => presets::presets(registry),

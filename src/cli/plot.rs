@@ -8,6 +8,7 @@ use super::input::read_text;
 use crate::chart::{Axis, Figure, Results, Sheet, Theme};
 use crate::experiment::settings::MAX_CURVES;
 use crate::experiment::{Curve, Registry};
+use crate::io::cells::typed_range;
 use crate::io::results::{Row, read_rows};
 
 #[derive(clap::Args)]
@@ -48,12 +49,9 @@ pub struct Arguments {
 }
 
 fn range(text: &str) -> Result<[f64; 2], &'static str> {
-    let ends = text
-        .split_once(',')
-        .and_then(|(low, high)| low.trim().parse::<f64>().ok().zip(high.trim().parse().ok()));
-    ends.filter(|(low, high)| low < high && (high - low).is_finite())
-        .map(Into::into)
-        .ok_or("a range is two numbers, the lower first, as in 1e-5,0.1")
+    typed_range(text).and_then(|[low, high]| {
+        if (high - low).is_finite() { Ok([low, high]) } else { Err("an axis needs finite ends") }
+    })
 }
 
 pub fn plot(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {

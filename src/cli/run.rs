@@ -6,7 +6,6 @@ use std::sync::mpsc;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
-use twox_hash::XxHash64;
 
 use super::Failure;
 use super::input::Subject;
@@ -39,7 +38,7 @@ pub fn run(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
 
     let identity = Identity {
         link: plan.experiment.link.to_string(),
-        policy: XxHash64::oneshot(0, plan.policy.to_json(None).as_bytes()),
+        policy: plan.policy.hash(),
         outline: plan.outline.clone(),
         per_trial: arguments.per_trial,
     };

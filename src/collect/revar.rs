@@ -65,8 +65,9 @@ struct Allocation {
     plan_until: f64,
     /// For each action of the last choice, its worth negated.
     scores: Vec<f64>,
-/// The state of the last choice, if that was left to π.
-followed: Option<usize>, }
+    /// The state of the last choice, if that was left to π.
+    followed: Option<usize>,
+}
 
 impl Allocation {
     fn new(context: &Context) -> Self {
@@ -77,12 +78,15 @@ impl Allocation {
             pairs: vec![Pair::default(); context.policy.parameter_count()],
             steps: 0.0,
             plan_until: 0.0,
-            scores: vec![0.0; rows[0].probabilities().len()], followed: None } }
+            scores: vec![0.0; rows[0].probabilities().len()],
+            followed: None,
+        }
+    }
 
-fn policy_in(&self, state: usize) -> &Categorical {
-let Policy::Tabular(rows) = &*self.context.policy else { unreachable!("the entry needs a table") };
-&rows[state]
-}
+    fn policy_in(&self, state: usize) -> &Categorical {
+        let Policy::Tabular(rows) = &*self.context.policy else { unreachable!("the entry needs a table") };
+        &rows[state]
+    }
 
     fn plan(&mut self, chance: impl Fn(usize, usize) -> f64) {
         let (table, actions) = (self.counts.table(), self.scores.len());
@@ -174,9 +178,9 @@ impl Collector for Allocation {
         }
         let lowest = (0..actions).min_by(|&left, &right| self.scores[left].total_cmp(&self.scores[right]));
         let least_gain = NO_GAIN * self.context.return_scale * self.context.return_scale;
-let best = lowest.filter(|&lowest| explores || -self.scores[lowest] > least_gain);
-self.followed = best.is_none().then_some(state);
-action[0] = best.unwrap_or_else(|| self.policy_in(state).sample(noise.action.uniform())) as f64;
+        let best = lowest.filter(|&lowest| explores || -self.scores[lowest] > least_gain);
+        self.followed = best.is_none().then_some(state);
+        action[0] = best.unwrap_or_else(|| self.policy_in(state).sample(noise.action.uniform())) as f64;
         Ok(None)
     }
 
@@ -198,6 +202,6 @@ action[0] = best.unwrap_or_else(|| self.policy_in(state).sample(noise.action.uni
 
     fn explain(&self) -> Explanation {
         let sampled = |state| Explanation::Sampled(Distribution::Categorical(self.policy_in(state).clone()));
-self.followed.map_or_else(|| Explanation::Lowest(self.scores.clone()), sampled)
+        self.followed.map_or_else(|| Explanation::Lowest(self.scores.clone()), sampled)
     }
 }

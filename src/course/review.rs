@@ -80,8 +80,11 @@ fn passing_rivals(ask: &Ask, right: f64, plan: &Plan, registry: &Registry) -> Op
     let is_rival = |entry: &&EstimatorEntry| {
         let is_quick = entry.reads.is_none() || plan.policy.spaces().is_tabular();
         // Where every ratio is 1, weighting is the plain mean under another name, and no mistake.
-let is_same = curve.estimator == mc::ENTRY.name && entry.needs == Needs::Ratios && entry.reads.is_none();
-entry.name != curve.estimator && !is_same && is_quick
+        let is_same =
+            curve.estimator == mc::ENTRY.name && entry.needs == Needs::Ratios && entry.reads.is_none();
+        entry.name != curve.estimator
+            && !is_same
+            && is_quick
             && (entry.name == mc::ENTRY.name || entry.needs.unmet_by(arm.data).is_none())
     };
     if curve.is_diagnostic || matches!(ask.quantity, Quantity::Ess | Quantity::Gain) {

@@ -2,7 +2,7 @@
 
 use super::{Assignment, Part, Question};
 use crate::experiment::settings::{SEED, TRUTH, TRUTH_SE, VERSION};
-use crate::experiment::{Curve, Experiment, Field, Query, Reading, Registry};
+use crate::experiment::{Curve, Experiment, Field, PolicyChoice, Query, Reading, Registry};
 use crate::setting::{Kind, Shape};
 
 const MAX_PARTS: usize = 20;
@@ -32,6 +32,9 @@ impl Assignment {
             let Ok(experiment) = experiment.map_err(|wrong| problems.push(of_part(wrong.to_string()))) else {
                 continue;
             };
+            if let PolicyChoice::File(_) = experiment.policy {
+                problems.push(of_part("its policy is a file, which the students do not have.".into()));
+            }
             problems.extend(part.problems_of_keys(&fields, &experiment).map(of_part));
             for (number, question) in (self.questions_before(index) + 1..).zip(&part.questions) {
                 problems.extend(

@@ -20,6 +20,7 @@ pub const PAIRS: EstimatorEntry = EstimatorEntry {
     help: "How many have been tried, on a tabular domain.",
     in_thesis: true,
     needs: Needs::Tabular,
+    fits_model: false,
     reads: None,
     build: |context| {
         let actions =
@@ -35,6 +36,7 @@ pub const GRADIENT: EstimatorEntry = EstimatorEntry {
     help: "The size of the mean score, which ROS and ROA try to cancel.",
     in_thesis: true,
     needs: Needs::Any,
+    fits_model: false,
     reads: None,
     build: |context| {
         Box::new(MeanScore {

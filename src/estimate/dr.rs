@@ -23,6 +23,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     help: "Takes a fitted critic’s value, and corrects it by the critic’s weighted errors.",
     in_thesis: false,
     needs: Needs::Ratios,
+    fits_model: true,
     reads: Some(|steps| critic::cost(steps, 1)),
     build: |_| {
         Box::new(Reader(|evidence| {

@@ -8,7 +8,7 @@
 
 use super::{Dataset, Missing};
 use crate::math::{Evaluation, Factored, Network, OuterSum, Pass, Rows, Tally, maximise};
-use crate::policy::{Categorical, Distribution, Head, Policy};
+use crate::policy::{Categorical, Distribution, Head, Policy, greedy_logits};
 
 /// The precision of a normal prior on the change of each weight.
 const PULL: f64 = 1.0;
@@ -67,17 +67,20 @@ struct Refit<'a> {
 
 impl<'a> Refit<'a> {
     fn new(network: &Network, head: Head, distribution: Distribution, dataset: &'a Dataset) -> Self {
-        let mut pass = Pass::new(network);
+        let (mut pass, is_discrete) =
+            (Pass::new(network), matches!(distribution, Distribution::Categorical(_)));
         // A softmax ignores a shift of all its logits, so the last stays as it is.
-        let widths = (
-            network.feature_count() + 1,
-            network.outputs(),
-            network.outputs() - usize::from(head == Head::Softmax),
-        );
+        let widths =
+            (network.feature_count() + 1, network.outputs(), network.outputs() - usize::from(is_discrete));
         let (mut features, mut outputs) =
             (Rows::zeros(dataset.len(), widths.0), Vec::with_capacity(dataset.len() * widths.1));
         for (index, step) in dataset.steps().enumerate() {
-            outputs.extend_from_slice(pass.forward(network, step.observation));
+            let output = pass.forward(network, step.observation);
+            match head {
+                Head::Greedy { epsilon } => outputs
+                    .extend((0..widths.1).map(greedy_logits(output, epsilon)).map(|logit| logit as f32)),
+                _ => outputs.extend_from_slice(output),
+            }
             let row = features.row_mut(index);
             row[..widths.0 - 1].copy_from_slice(pass.features());
             row[widths.0 - 1] = 1.0;
@@ -107,7 +110,7 @@ impl<'a> Refit<'a> {
 
     /// If n standardised actions have the mean square v, the best scaling gives the log-weight n·(1 + log v − v)/2.
     fn fit_strays(&mut self) -> Option<Vec<Option<f64>>> {
-        if self.head == Head::Softmax {
+        if let Distribution::Categorical(_) = self.distribution {
             return Some(vec![None; self.dataset.finished().count()]);
         }
         let mut episodes = Vec::new();

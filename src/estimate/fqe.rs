@@ -26,6 +26,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     help: "Fits π's value function to the transitions.",
     in_thesis: true,
     needs: Needs::Any,
+    fits_model: true,
     reads: Some(|steps| 2.5 * (ROUNDS * examples(steps as usize)) as f64 + 8.0 * steps),
     build: |_| Box::new(Reader(estimate)),
 };

@@ -26,6 +26,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     help: "Fits a model of the task, and runs π in it.",
     in_thesis: true,
     needs: Needs::Any,
+    fits_model: true,
     reads: Some(|steps| 3.0 * examples(steps as usize) as f64 + 2.5 * (16.0 * steps).clamp(2e4, 4e6)),
     build: |_| Box::new(Reader(estimate)),
 };

@@ -11,6 +11,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     help: "Averages the returns.",
     in_thesis: true,
     needs: Needs::OnPolicy,
+    fits_model: false,
     reads: None,
     build: |_| Box::new(MonteCarlo::default()),
 };

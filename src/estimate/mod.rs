@@ -22,7 +22,7 @@ use std::sync::Arc;
 pub use dataset::{Dataset, Episode, Step};
 use dyn_clone::DynClone;
 pub use evidence::{Evidence, Reader};
-pub use outcome::{Estimate, Missing, NoInterval, Outcome};
+pub use outcome::{EPISODES_FOR_INTERVAL, Estimate, Missing, NoInterval, Outcome};
 pub use weights::WeightedSum;
 
 use crate::collect::Data;
@@ -104,6 +104,8 @@ pub struct EstimatorEntry {
     pub in_thesis: bool,
     /// What it needs of its data.
     pub needs: Needs,
+    /// Whether it models what follows a step, and so reads next states and tells a termination from a cut.
+    pub fits_model: bool,
     /// If it reads the whole dataset: the cost of doing so once on this many steps of continuous states,
     /// counted in plain steps of a policy. A trial keeps its steps only if some estimator has this.
     pub reads: Option<fn(f64) -> f64>,

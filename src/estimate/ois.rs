@@ -11,6 +11,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     help: "Averages the returns, each times its importance ratio.",
     in_thesis: true,
     needs: Needs::Ratios,
+    fits_model: false,
     reads: None,
     build: |_| Box::new(Ordinary::default()),
 };

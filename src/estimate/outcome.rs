@@ -7,7 +7,7 @@ use crate::math::{Tally, student_95};
 /// Past this, the fourth powers that a standard error needs could overflow.
 const LARGEST_ESTIMATE: f64 = 1e50;
 /// With fewer, skewed returns make Student's interval miss far more often than it claims.
-pub(super) const EPISODES_FOR_INTERVAL: u64 = 100;
+pub const EPISODES_FOR_INTERVAL: u64 = 100;
 
 /// What one estimator gives at one checkpoint of one trial.
 pub type Outcome = Result<Estimate, Missing>;
@@ -61,6 +61,12 @@ pub enum NoInterval {
     /// Too few episodes have finished.
     #[error("it has fewer than {EPISODES_FOR_INTERVAL} episodes")]
     FewEpisodes,
+    /// A few weights hold most of the total, and larger ones may not have come up yet.
+    #[error("its weights are worth fewer than {EPISODES_FOR_INTERVAL} episodes")]
+    FewWeights,
+    /// Nothing in the data says what some of π's actions lead to.
+    #[error("the data lacks actions that π takes")]
+    MissingActions,
     /// The episodes are all alike, or a model fits nearly all of them exactly.
     #[error("its episodes show too little spread to judge by")]
     NoSpread,

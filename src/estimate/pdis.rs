@@ -12,6 +12,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     help: "Weights each reward by the ratios of the actions before it, and no later ones.",
     in_thesis: false,
     needs: Needs::Ratios,
+    fits_model: false,
     reads: None,
     build: |_| Box::new(PerDecision::default()),
 };

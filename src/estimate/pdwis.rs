@@ -11,6 +11,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     help: "Averages each step's rewards, with the ratios up to that step as weights.",
     in_thesis: false,
     needs: Needs::Ratios,
+    fits_model: false,
     reads: None,
     build: |_| Box::new(PerDecisionWeighted::default()),
 };

@@ -12,6 +12,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     help: "Importance sampling against the policy that the data appears to follow.",
     in_thesis: true,
     needs: Needs::Any,
+    fits_model: false,
     reads: Some(|steps| 3.0 * steps),
     build: |_| {
         Box::new(Reader(|evidence| {

@@ -10,6 +10,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     help: "Averages the returns, with the importance ratios as weights.",
     in_thesis: true,
     needs: Needs::Ratios,
+    fits_model: false,
     reads: None,
     build: |_| Box::new(Weighted::default()),
 };

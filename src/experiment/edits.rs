@@ -29,7 +29,11 @@ impl Query {
             });
             edited.set(key, value);
             edited.drop_unfit_curves(registry);
-        } else if of_domain || [POLICY, GAMMA, HORIZON].iter().any(|moving| moving.key == key) {
+        } else if key.starts_with(POLICY.key) {
+            edited.retain(|other| {
+                !other.starts_with(POLICY.key) && other != TRUTH.key && other != TRUTH_SE.key
+            });
+        } else if of_domain || [GAMMA, HORIZON].iter().any(|moving| moving.key == key) {
             edited.retain(|other| other != TRUTH.key && other != TRUTH_SE.key);
         } else if key == EARLIER.key && is_zero(Some(value)) != is_zero(self.get(key)) {
             // Earlier data changes which estimators are valid, so each collector goes back to its default.
@@ -55,7 +59,7 @@ impl Query {
                     && idle().all(|setting| setting.key != other)
             });
         }
-        if key == POLICY.key {
+        if key.starts_with(POLICY.key) {
             let varies = |setting: &&Setting| {
                 setting.by_domain.iter().any(|(scope, _)| {
                     scope.split_once('/').is_some_and(|(domain, _)| Some(domain) == self.get(ENV.key))

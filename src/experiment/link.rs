@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::reader::{Choice, Field, Problems, Reader, suggestion};
 use super::settings::{
-    self, BUDGET, EARLIER, ENV, EPISODES, GAMMA, HORIZON, MAX_CHECKPOINTS, POLICY, SEED, STEPS, TRIALS,
-    TRUTH, TRUTH_SE, VERSION,
+    self, BUDGET, EARLIER, ENV, EPISODES, GAMMA, HORIZON, MAX_CHECKPOINTS, SEED, STEPS, TRIALS, TRUTH,
+    TRUTH_SE, VERSION,
 };
-use super::{Arm, Curve, Origin, Query, Registry, Truth, arms};
+use super::{Arm, Curve, Origin, PolicyChoice, Query, Registry, Truth, arms, policy_choice};
 use crate::env::{Domain, DomainEntry, Task};
-use crate::policy::bundled::{self, Bundled, UNIFORM};
+
 use crate::setting::{Setting, Values};
 
 /// When a trial is scored.
@@ -21,17 +21,6 @@ pub enum Schedule {
     Steps(Vec<u64>),
     /// After these numbers of episodes, in rising order.
     Episodes(Vec<u64>),
-}
-
-/// The policy that a link names.
-#[derive(Clone, Copy, Debug)]
-pub enum PolicyChoice {
-    /// A trained one.
-    Bundled(&'static Bundled),
-    /// Every action equally likely.
-    Uniform,
-    /// The domain has no policy of its own, and needs a file.
-    Absent,
 }
 
 /// Everything that a link decides.
@@ -126,7 +115,8 @@ fn read(reader: &mut Reader, registry: &Registry) -> Option<Experiment> {
     let domain = entry.and_then(|entry| read_domain(reader, entry));
     let default_domain =
         reader.fields[1..].iter().all(|field| field.text == field.setting.default_on(reader.domain, ""));
-    let policy = entry.and_then(|entry| read_policy(reader, entry, domain.as_deref()));
+    let policy = entry
+        .and_then(|entry| policy_choice::read(reader, entry, domain.as_ref().map(|domain| domain.spaces())));
     let gamma = reader.number_or(&GAMMA, &entry.map_or(1.0, |entry| entry.gamma).to_string());
     let horizon = reader.number_or(&HORIZON, &entry.map_or(1, |entry| entry.horizon).to_string());
     let earlier = reader.number(&EARLIER).map(|count| count.whole());
@@ -168,30 +158,6 @@ fn read_domain(reader: &mut Reader, entry: &DomainEntry) -> Option<Arc<dyn Domai
     (entry.build)(&values)
         .map_err(|message| reader.complain(entry.settings.last().unwrap_or(&ENV).key, message))
         .ok()
-}
-
-fn read_policy(
-    reader: &mut Reader,
-    entry: &DomainEntry,
-    domain: Option<&dyn Domain>,
-) -> Option<PolicyChoice> {
-    let spaces = domain.map(Domain::spaces);
-    let fitting = || {
-        Bundled::of(entry.name)
-            .filter(|bundled| spaces.is_none_or(|spaces| bundled.record().spaces == spaces))
-    };
-    let uniform = spaces.is_none_or(|spaces| bundled::uniform(spaces).is_some()).then_some(UNIFORM);
-    let choices: Vec<_> = fitting()
-        .map(|bundled| bundled.name)
-        .chain(uniform)
-        .map(|name| Choice { name, title: name })
-        .collect();
-    if choices.is_empty() && !reader.given(&POLICY) {
-        return Some(PolicyChoice::Absent);
-    }
-    let name = reader.names(&POLICY, choices.first().map_or("", |choice| choice.name), &choices)?[0];
-    reader.policy = name;
-    Some(fitting().find(|bundled| bundled.name == name).map_or(PolicyChoice::Uniform, PolicyChoice::Bundled))
 }
 
 fn read_schedule(reader: &mut Reader) -> Option<Schedule> {

@@ -36,6 +36,17 @@ pub enum PlanError {
     /// The domain has no policy of its own.
     #[error("{0} has no bundled policy, and needs a policy file")]
     NoPolicy(&'static str),
+    /// The link names a file by its hash, and that was not given.
+    #[error("the link runs the policy file whose hash is {0:016x}, and needs that file")]
+    NoFile(u64),
+    /// The link names a file by its hash, and another was given.
+    #[error("the link runs the policy whose hash is {wanted:016x}, but this file's is {given:016x}")]
+    OtherFile {
+        /// The link's.
+        wanted: u64,
+        /// The file's.
+        given: u64,
+    },
     /// The last checkpoint is past the limit on episodes.
     #[error("a trial would have about {0:.0} episodes, and the limit is {MAX_EPISODES} episodes")]
     TooLong(f64),
@@ -88,17 +99,31 @@ pub struct Plan {
     pub outline: Outline,
 }
 
+impl Experiment {
+    /// Says why it cannot run with a user's `policy`, if it cannot.
+    pub fn admits(&self, policy: &Policy) -> Result<(), PlanError> {
+        match self.policy {
+            PolicyChoice::File(wanted) if wanted != policy.hash() => {
+                Err(PlanError::OtherFile { wanted, given: policy.hash() })
+            }
+            _ => self.fits(policy),
+        }
+    }
+
+    fn fits(&self, policy: &Policy) -> Result<(), PlanError> {
+        let wanted = self.task.domain.spaces();
+        if policy.spaces() == wanted {
+            Ok(())
+        } else {
+            Err(PlanError::Mismatch { policy: policy.spaces(), domain: self.domain.name, wanted })
+        }
+    }
+}
+
 impl Plan {
     /// Runs the pilot. `named` says whether `policy` is the one that the link names, whose value may be on record.
     pub fn new(experiment: Experiment, policy: Policy, named: bool) -> Result<Self, PlanError> {
-        let wanted = experiment.task.domain.spaces();
-        if policy.spaces() != wanted {
-            return Err(PlanError::Mismatch {
-                policy: policy.spaces(),
-                domain: experiment.domain.name,
-                wanted,
-            });
-        }
+        experiment.fits(&policy)?;
         let policy = Arc::new(policy);
         let most_steps = PILOT_WORK / policy.parameter_count() as u64;
         let pilot = Rollouts::play(&experiment.task, &policy, |played| {
@@ -140,13 +165,20 @@ impl Plan {
         Ok(Self { experiment, policy, outline })
     }
 
+    /// Runs the pilot of a user's policy, in place of the link's. A link that has a hash takes only that policy.
+    pub fn with_file(experiment: Experiment, policy: Policy) -> Result<Self, PlanError> {
+        experiment.admits(&policy)?;
+        Self::new(experiment, policy, false)
+    }
+
     /// Runs the pilot of the policy that the link names.
     pub fn bundled(experiment: Experiment) -> Result<Self, PlanError> {
-        let policy = match experiment.policy {
+        let policy = match &experiment.policy {
             PolicyChoice::Bundled(bundled) => {
                 Policy::from_json(bundled.json()).ok().map(|(policy, _)| policy)
             }
-            _ => crate::policy::bundled::uniform(experiment.task.domain.spaces()),
+            &PolicyChoice::File(hash) => return Err(PlanError::NoFile(hash)),
+            other => other.spelt_out(experiment.task.domain.spaces()),
         };
         let policy = policy.ok_or(PlanError::NoPolicy(experiment.domain.name))?;
         Self::new(experiment, policy, true)

@@ -33,6 +33,9 @@ macro_rules! settings {
 settings! {
     ENV = "env", "Domain", Kind::Name, "The task that the policy plays.", default("cartpole");
     POLICY = "policy", "Policy", Kind::Name, "The policy whose value is estimated.";
+    PROBABILITIES = "policy.probabilities", "Its probabilities", Kind::Real(0.0, 1.0), "With policy=table: each action's chance, state by state.", list();
+    LOGITS = "policy.logits", "Its logits", Kind::Real(f64::NEG_INFINITY, 1e300), "With policy=table: logits in place of probabilities.", list();
+    HASH = "policy.hash", "Its hash", Kind::Name, "With policy=file: names the one file that the link runs with.";
     GAMMA = "gamma", "Discount γ", Kind::Real(0.0, 1.0), "Each step's reward counts this much of the one before.";
     HORIZON = "horizon", "Horizon", Kind::Whole(1, MAX_HORIZON), "An episode is cut, and counts as finished, after this many steps.";
     COLLECTORS = "collectors", "Collectors", Kind::Name, "The ways of collecting data to compare.",

@@ -2,13 +2,22 @@
 
 use std::borrow::Cow;
 
+use crate::policy::MAX_FILE_BYTES;
+
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// A title may take this many lines above the header.
 const MOST_TITLE_LINES: usize = 50;
+/// In bytes.
+const LONGEST_HEADER: usize = 1 << 18;
 
 /// Bytes as text: UTF-8, or what a byte-order mark says.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Why a file past [`MAX_FILE_BYTES`] is refused.
+pub fn too_large() -> String {
+    format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)
 }
 
 /// A column's name without its case, and with `_` for each run of spaces or punctuation.
@@ -40,7 +49,10 @@ impl<'a> Sheet<'a> {
         let candidates = starts.filter(|&(_, start)| !text[start..].starts_with(['\n', '\r'])).flat_map(
             |(lines_above, start)| {
                 SEPARATORS.into_iter().filter_map(move |separator| {
-                    let line = text[start..].split(['\n', '\r']).next()?;
+                    let line = text[start..]
+                        .split(['\n', '\r'])
+                        .next()
+                        .filter(|line| line.len() <= LONGEST_HEADER)?;
                     let header = reader(line, separator)
                         .records()
                         .next()?
@@ -60,11 +72,11 @@ impl<'a> Sheet<'a> {
         Self { text, lines_above: 0, ..self }
     }
 
-    /// Shows `visit` each row that holds anything, with a way to learn its line in the file.
+    /// Shows `visit` each row that holds anything, with its place for [`line_at`](Self::line_at).
     pub fn for_each_row<E>(
         &self,
         skip_header: bool,
-        mut visit: impl FnMut(&csv::StringRecord, &dyn Fn() -> u64) -> Result<(), E>,
+        mut visit: impl FnMut(&csv::StringRecord, u32) -> Result<(), E>,
     ) -> Result<(), E> {
         let (mut reader, mut row) = (reader(self.text, self.separator), csv::StringRecord::new());
         let mut next = |row: &mut _| {
@@ -75,14 +87,15 @@ impl<'a> Sheet<'a> {
         }
         while next(&mut row) {
             if !row.as_slice().trim().is_empty() {
-                visit(&row, &|| self.line_at(row.position().map_or(0, csv::Position::byte) as usize))?;
+                visit(&row, row.position().map_or(0, csv::Position::byte) as u32)?;
             }
         }
         Ok(())
     }
 
-    /// The reader's own count of lines misses those of the breaks before a row.
-    fn line_at(&self, byte: usize) -> u64 {
+    /// The line of the file on which a row starts. The reader's own count misses the breaks just before a row.
+    pub fn line_at(&self, place: u32) -> u64 {
+        let byte = place as usize;
         let above = &self.text[..self.text.len() - self.text[byte..].trim_start_matches(['\n', '\r']).len()];
         self.lines_above + 1 + (above.matches(['\n', '\r']).count() - above.matches("\r\n").count()) as u64
     }
@@ -93,6 +106,7 @@ fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
         .delimiter(separator)
         .has_headers(false)
         .flexible(true)
+        .buffer_capacity(1 << 16)
         .from_reader(text.as_bytes())
 }
 
@@ -111,6 +125,16 @@ pub fn typed_number(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|number: &f64| number.is_finite())
         .ok_or("this is not a number such as 12.34 or 1.234e-5")
+}
+
+/// Reads two typed numbers, the lower first. Either may be infinite.
+pub fn typed_range(text: &str) -> Result<[f64; 2], &'static str> {
+    let ends = text
+        .split_once(',')
+        .and_then(|(low, high)| low.trim().parse::<f64>().ok().zip(high.trim().parse().ok()));
+    ends.filter(|(low, high)| low < high)
+        .map(Into::into)
+        .ok_or("a range is two numbers, the lower first, as in -1,0.5")
 }
 
 /// Whether a number looks like 1,234, with `mark` for the comma.

@@ -19,7 +19,8 @@ struct TrialRow<'a> {
     lower: Option<f64>,
     upper: Option<f64>,
     ess: Option<f64>,
-    no_interval: Option<String>, note: Option<String>,
+    no_interval: Option<String>,
+    note: Option<String>,
 }
 
 /// Writes one row for each trial, curve and checkpoint, trial by trial, as the reports come.

@@ -13,12 +13,15 @@ pub struct Standardiser {
     pub scale: Vec<f32>,
     /// One offset for each input.
     pub shift: Vec<f32>,
+    /// The most that a mapped input may be, either side of 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clip: Option<f32>,
 }
 
 impl Standardiser {
     /// Leaves `inputs` numbers as they are.
     pub fn identity(inputs: usize) -> Self {
-        Self { scale: vec![1.0; inputs], shift: vec![0.0; inputs] }
+        Self { scale: vec![1.0; inputs], shift: vec![0.0; inputs], clip: None }
     }
 
     /// Gives each tallied column a mean of 0 and, unless it is constant, a deviation of 1.
@@ -28,6 +31,7 @@ impl Standardiser {
         Self {
             scale: columns.iter().map(|column| scale(column) as f32).collect(),
             shift: columns.iter().map(|column| (-column.mean() * scale(column)) as f32).collect(),
+            clip: None,
         }
     }
 }
@@ -136,10 +140,11 @@ impl Network {
     pub fn to_dense(&self) -> (Standardiser, Vec<Dense>) {
         let flat = numbers(&self.parameters);
         let (gain, offset) = flat.split_at(LANES * blocks_for(self.inputs()));
-        let Standardiser { scale, shift } = &self.standardiser;
+        let Standardiser { scale, shift, clip } = &self.standardiser;
         let standardiser = Standardiser {
             scale: (0..self.inputs()).map(|i| scale[i] * gain[i]).collect(),
             shift: (0..self.inputs()).map(|i| shift[i] * gain[i] + offset[i]).collect(),
+            clip: *clip,
         };
         let dense = self.layers.iter().map(|layer| Dense {
             weight: (0..layer.outputs)
@@ -204,6 +209,9 @@ fn check_sizes(standardiser: &Standardiser, layers: &[Dense]) -> Result<(), Stri
     let (mut inputs, shifts) = (standardiser.scale.len(), standardiser.shift.len());
     if inputs != shifts {
         return Err(format!("input.scale has {inputs} numbers, but input.shift has {shifts}"));
+    }
+    if standardiser.clip.is_some_and(|clip| clip <= 0.0) {
+        return Err("input.clip must be above 0".into());
     }
     if layers.is_empty() || inputs == 0 {
         return Err("a network needs at least one input and one layer".into());

@@ -61,11 +61,12 @@ impl Pass {
 
     #[inline(always)]
     fn forward_with<S: Simd>(&mut self, simd: S, network: &Network, weights: impl Weights, input: &[f64]) {
+        let clip = network.standardiser.clip.unwrap_or(f32::INFINITY);
         let standardiser = network.standardiser.scale.iter().zip(&network.standardiser.shift);
         for ((out, &x), (scale, shift)) in
             numbers_mut(&mut self.standardised).iter_mut().zip(input).zip(standardiser)
         {
-            *out = x as f32 * scale + shift;
+            *out = (x as f32 * scale + shift).clamp(-clip, clip);
         }
         let standardised = &self.standardised;
         self.units[0].update(

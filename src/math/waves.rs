@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
+use super::kernel::numbers_mut;
 use super::{Block, Stream};
 
 /// Plane waves of random direction, length and phase.
@@ -18,8 +19,8 @@ impl Waves {
         let mut parameters = vec![Block::default(); blocks * (inputs + 1)];
         let frequency = 1.0 / (std::f64::consts::TAU * reach);
         for block in parameters.chunks_mut(inputs + 1) {
-            block[0] = Block(std::array::from_fn(|_| stream.uniform() as f32));
-            block[1..].fill_with(|| Block(std::array::from_fn(|_| (frequency * stream.normal()) as f32)));
+            numbers_mut(&mut block[..1]).fill_with(|| stream.uniform() as f32);
+            numbers_mut(&mut block[1..]).fill_with(|| (frequency * stream.normal()) as f32);
         }
         Self { parameters, inputs }
     }

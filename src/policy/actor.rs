@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Distribution, Diverged, Policy};
+use super::{Distribution, Diverged, Head, Policy, greedy_logits};
 use crate::env::Space;
 use crate::math::{Block, Pass, add_scaled};
 
@@ -49,6 +49,9 @@ impl Gradient {
 pub struct Actor {
     policy: Arc<Policy>,
     pass: Option<Pass>,
+    /// An ε-greedy policy as it was given, with a pass of its own. That has no gradient, so a change of θ is taken to
+    /// add the change in each output to that action's logit.
+    anchor: Option<(Arc<Policy>, Pass)>,
     distribution: Distribution,
     /// The observation that `pass` and `distribution` describe at θ. NaN, which equals nothing, if none.
     seen: Vec<f64>,
@@ -66,6 +69,12 @@ impl Actor {
         Self {
             policy: Arc::clone(policy),
             pass: if let Policy::Neural(network, _) = &**policy { Some(Pass::new(network)) } else { None },
+            anchor: match &**policy {
+                Policy::Neural(network, Head::Greedy { .. }) => {
+                    Some((Arc::clone(policy), Pass::new(network)))
+                }
+                _ => None,
+            },
             distribution: Distribution::over(spaces.actions),
             seen: vec![f64::NAN; spaces.observations.width()],
             by_output: vec![0.0; outputs],
@@ -165,7 +174,26 @@ impl Actor {
                     }
                     None => pass.forward(network, observation),
                 };
-                distribution.read(*head, output)
+                match (head, &mut self.anchor, distribution) {
+                    (
+                        &Head::Greedy { epsilon },
+                        Some((given, own_pass)),
+                        Distribution::Categorical(categorical),
+                    ) => {
+                        let values = match &**given {
+                            Policy::Neural(network, _)
+                                if tilt.is_some() || !Arc::ptr_eq(given, &self.policy) =>
+                            {
+                                own_pass.forward(network, observation)
+                            }
+                            _ => output,
+                        };
+                        let logit = greedy_logits(values, epsilon);
+                        categorical
+                            .update(|action, _| logit(action) + f64::from(output[action] - values[action]))
+                    }
+                    (.., distribution) => distribution.read(*head, output),
+                }
             }
             (Policy::Tabular(rows), _, Distribution::Categorical(categorical)) => {
                 let state = observation[0] as usize;

@@ -43,7 +43,7 @@ impl Distribution {
                 }
                 Ok(())
             }
-            (Self::Gaussian(_), Head::Softmax) => unreachable!("a softmax head has discrete actions"),
+            (Self::Gaussian(_), _) => unreachable!("the other heads have discrete actions"),
         }
     }
 

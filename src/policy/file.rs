@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Categorical, Head, Policy};
-use crate::math::{Dense, Network, Standardiser};
+use super::{Categorical, DeviationFunction, Head, Policy};
+use crate::math::{Activation, Dense, Network, Standardiser};
 use crate::stamp::Stamp;
 
 /// The most parameters of a policy.
@@ -43,6 +43,8 @@ struct File {
     layers: Option<Vec<Dense>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     head: Option<Head>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log_std: Option<Vec<f32>>,
 }
 
 impl Policy {
@@ -52,6 +54,17 @@ impl Policy {
         let mut file: File = serde_json::from_str(text)?;
         let domain = file.env.take();
         Ok((file.into_policy().map_err(PolicyError::Invalid)?, domain))
+    }
+
+    /// A table from `logits[state][action]`.
+    pub fn from_logits(logits: &[Vec<f64>]) -> Result<Self, String> {
+        tabular("logits", logits)
+    }
+
+    /// A table from `probabilities[state][action]`.
+    pub fn from_probabilities(probabilities: &[Vec<f64>]) -> Result<Self, String> {
+        let logits = probabilities.iter().enumerate().map(|(state, row)| logarithms(state, row));
+        tabular("probabilities", &logits.collect::<Result<Vec<_>, _>>()?)
     }
 
     /// The text of its file.
@@ -78,13 +91,14 @@ impl Policy {
 
 impl File {
     fn into_policy(self) -> Result<Policy, String> {
+        let is_table = self.input.is_none() && self.log_std.is_none();
         match (self.logits, self.probabilities, self.layers, self.head) {
-            (Some(logits), None, None, None) if self.input.is_none() => tabular("logits", &logits),
-            (None, Some(probabilities), None, None) if self.input.is_none() => {
-                let logits = probabilities.iter().enumerate().map(|(state, row)| logarithms(state, row));
-                tabular("probabilities", &logits.collect::<Result<Vec<_>, _>>()?)
+            (Some(logits), None, None, None) if is_table => Policy::from_logits(&logits),
+            (None, Some(probabilities), None, None) if is_table => Policy::from_probabilities(&probabilities),
+            (None, None, Some(mut layers), Some(head)) => {
+                self.log_std.map_or(Ok(()), |log_std| add_deviations(&mut layers, head, log_std))?;
+                neural(self.input, &layers, head)
             }
-            (None, None, Some(layers), Some(head)) => neural(self.input, &layers, head),
             _ => Err("a policy has \"logits\", or \"probabilities\", or \"layers\" with a \"head\"".into()),
         }
     }
@@ -123,6 +137,20 @@ fn tabular(field: &str, logits: &[Vec<f64>]) -> Result<Policy, String> {
     Ok(Policy::Tabular(rows.collect::<Result<_, _>>()?))
 }
 
+/// Deviations that are the same in every state become outputs whose weights are zero.
+fn add_deviations(layers: &mut [Dense], head: Head, log_std: Vec<f32>) -> Result<(), String> {
+    let fits = |last: &&mut Dense| {
+        matches!(head, Head::Gaussian { std: DeviationFunction::Exp, .. })
+            && last.activation == Activation::Identity
+            && last.bias.len() == log_std.len()
+    };
+    let last = layers.last_mut().filter(fits).ok_or("log_std needs a gaussian head with \"std\": \"exp\", and an identity layer with one output for each of its numbers")?;
+    let zeros = vec![0.0; last.weight.first().map_or(0, Vec::len)];
+    last.weight.extend(vec![zeros; log_std.len()]);
+    last.bias.extend(log_std);
+    Ok(())
+}
+
 fn neural(input: Option<Standardiser>, layers: &[Dense], head: Head) -> Result<Policy, String> {
     let weights = || layers.iter().flat_map(|layer| layer.weight.iter().flatten().chain(&layer.bias));
     check_size(weights().count())?;
@@ -132,7 +160,12 @@ fn neural(input: Option<Standardiser>, layers: &[Dense], head: Head) -> Result<P
         return Err("a weight is too large for a 32-bit number".into());
     }
     let network = Network::new(input, layers)?;
-    if head != Head::Softmax && network.outputs() % 2 == 1 {
+    if let Head::Greedy { epsilon } = head
+        && !(0.0..=1.0).contains(&epsilon)
+    {
+        return Err(format!("epsilon is {epsilon}, and not from 0 to 1"));
+    }
+    if matches!(head, Head::Gaussian { .. }) && network.outputs() % 2 == 1 {
         let outputs = network.outputs();
         return Err(format!(
             "a gaussian head needs a mean and a deviation for each action, not {outputs} outputs"

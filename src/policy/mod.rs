@@ -32,11 +32,16 @@ pub enum Policy {
 }
 
 /// How a network's output becomes a distribution over actions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
 pub enum Head {
     /// One logit for each action.
     Softmax,
+    /// One value for each action. The first of the best is taken, unless a uniformly random one takes its place.
+    Greedy {
+        /// The chance of that.
+        epsilon: f64,
+    },
     /// The means of independent Gaussians, then their deviations.
     Gaussian {
         /// Applied to the first half of the output.
@@ -44,6 +49,16 @@ pub enum Head {
         /// Applied to the second half.
         std: DeviationFunction,
     },
+}
+
+/// The logit of each action under [`Head::Greedy`], given the network's `values`.
+pub(crate) fn greedy_logits(values: &[f32], epsilon: f64) -> impl Fn(usize) -> f64 + use<> {
+    let best =
+        (0..values.len()).fold(0, |best, action| if values[action] > values[best] { action } else { best });
+    let by_chance =
+        if values.iter().all(|value| value.is_finite()) { epsilon / values.len() as f64 } else { f64::NAN };
+    let [other, own] = [by_chance, by_chance + 1.0 - epsilon].map(libm::log);
+    move |action| if action == best { own } else { other }
 }
 
 impl Policy {
@@ -62,7 +77,7 @@ impl Policy {
             Self::Neural(network, head) => Spaces {
                 observations: Space::Continuous(network.inputs()),
                 actions: match head {
-                    Head::Softmax => Space::Discrete(network.outputs()),
+                    Head::Softmax | Head::Greedy { .. } => Space::Discrete(network.outputs()),
                     Head::Gaussian { .. } => Space::Continuous(network.outputs() / 2),
                 },
             },
@@ -73,6 +88,11 @@ impl Policy {
     pub fn chances(&self) -> Option<impl Fn(usize, usize) -> f64 + Copy> {
         let Self::Tabular(rows) = self else { return None };
         Some(|state: usize, action: usize| rows[state].probabilities()[action])
+    }
+
+    /// Names its numbers: two files with one hash hold the same policy.
+    pub fn hash(&self) -> u64 {
+        twox_hash::XxHash64::oneshot(0, self.to_json(None).as_bytes())
     }
 
     /// The length of θ.

@@ -18,6 +18,10 @@ pub struct Props {
 pub fn About(Props { experiment, on_open }: &Props) -> Html {
     let policy = match experiment.policy {
         PolicyChoice::Bundled(bundled) => bundled.provenance(),
+        PolicyChoice::Table(_) => "The policy is a table, which the link holds.".into(),
+        PolicyChoice::File(_) => {
+            "The policy is your own file. The link holds only its hash, so send the file with it.".into()
+        }
         PolicyChoice::Uniform | PolicyChoice::Absent => {
             "Every action is equally likely in every state.".into()
         }

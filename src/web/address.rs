@@ -22,9 +22,11 @@ pub enum View {
     Build,
     Assignment,
     Mark,
+    Data,
+    Policy,
 }
 
-const VIEWS: [(View, &str, &str); 7] = [
+const VIEWS: [(View, &str, &str); 9] = [
     (View::Gallery, "gallery", "Gallery"),
     (View::Course, "course", "Course"),
     (View::Lesson, "lesson", "Lesson"),
@@ -32,15 +34,13 @@ const VIEWS: [(View, &str, &str); 7] = [
     (View::Build, "build", "Build an assignment"),
     (View::Assignment, "assignment", "Assignment"),
     (View::Mark, "mark", "Marking"),
+    (View::Data, "data", "Your data"),
+    (View::Policy, "policy", "Edit the policy"),
 ];
 
 impl View {
     pub fn title(self) -> &'static str {
         self.names().1
-    }
-
-    pub fn is_on_desk(self) -> bool {
-        !matches!(self, Self::Lab | Self::Gallery)
     }
 
     fn names(self) -> (&'static str, &'static str) {

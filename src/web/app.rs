@@ -6,18 +6,18 @@ use yew::prelude::*;
 
 use super::about::About;
 use super::address::{Address, View};
-use super::caption::Caption;
+
 use super::charts::Charts;
 use super::controls::Controls;
-use super::gallery::Gallery;
+
 use super::results::Results;
 use super::runner::{Event, Phase, Runner, Start};
 use super::scenes::Scenes;
 use super::toolbar::Toolbar;
-use super::{Desk, Shared, browser, desk};
+use super::{Desk, Shared, browser, desk, own};
 use crate::chart::Theme;
 use crate::experiment::settings::{BUDGET, SEED, TRIALS};
-use crate::experiment::{Field, Problem, Query, Reading, Registry};
+use crate::experiment::{Experiment, Field, PolicyChoice, Problem, Query, Reading, Registry};
 use crate::words;
 
 /// Results settle as trials arrive, so the pause between redraws is this share of the run's age, within these
@@ -35,6 +35,8 @@ pub struct Props {
 pub enum Message {
     /// Back or Forward was pressed.
     Navigated,
+    /// Files were dropped on the page.
+    Dropped,
     Open(Address),
     Edit(&'static str, String),
     Run,
@@ -48,6 +50,8 @@ pub enum Message {
 
 pub struct App {
     address: Address,
+    /// What the address asks for, unless its policy file has to be asked for first.
+    view: View,
     fields: Shared<Vec<Field>>,
     problems: Shared<Vec<Problem>>,
     runner: Option<Runner>,
@@ -68,6 +72,10 @@ impl Component for App {
         let mut listeners = vec![EventListener::new(&window, "popstate", move |_| {
             navigated.send_message(Message::Navigated)
         })];
+        let dropped = context.link().clone();
+        listeners.push(EventListener::new(&window, browser::DROP, move |_| {
+            dropped.send_message(Message::Dropped)
+        }));
         listeners.extend(window.match_media(browser::PREFERS_DARK).ok().flatten().map(|scheme| {
             EventListener::new(&scheme, "change", move |_| {
                 restyled.send_message(Message::Theme(browser::preferred_theme(), false))
@@ -75,6 +83,7 @@ impl Component for App {
         }));
         let mut app = Self {
             address: Address::default(),
+            view: View::Lab,
             fields: Shared::new(Vec::new()),
             problems: Shared::new(Vec::new()),
             runner: None,
@@ -93,6 +102,13 @@ impl Component for App {
         match message {
             Message::Navigated if Address::current() == self.address => {}
             Message::Navigated => self.open(context, Address::current(), false, Start::IfQuick),
+            Message::Dropped if matches!(self.view, View::Mark | View::Data) => return false,
+            Message::Dropped => self.open(
+                context,
+                Address::at(View::Data, desk::RUN_AT_ONCE, self.address.link.clone()),
+                true,
+                Start::IfQuick,
+            ),
             Message::Open(address) => {
                 browser::window().scroll_to_with_x_and_y(0.0, 0.0);
                 self.open(context, address, true, Start::IfQuick);
@@ -122,7 +138,7 @@ impl Component for App {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let (registry, theme, scope) = (&context.props().registry, self.theme, context.link());
-        let (view, on_open) = (self.address.view(), scope.callback(Message::Open));
+        let (view, on_open) = (self.view, scope.callback(Message::Open));
         let state = match self.runner.as_ref().map(|runner| &runner.phase) {
             Some(Phase::Preparing | Phase::Running) => "running",
             Some(Phase::Offered | Phase::Stopped) => "idle",
@@ -154,11 +170,9 @@ impl Component for App {
                     <button class="theme" aria-label="Switch between light and dark" title="Light or dark"
                         onclick={scope.callback(move |_| Message::Theme(other_theme, true))} />
                 </header>
-                if view == View::Gallery {
-                    <Gallery registry={registry.clone()} {on_open} />
-                } else if view.is_on_desk() {
+                if view != View::Lab {
                     if let Some(desk) = &context.props().desk {
-                        {(desk.view)(desk::Props { registry: registry.clone(), address: self.address.clone(), theme, on_open })}
+                        {(desk.view)(desk::Props { view, registry: registry.clone(), address: self.address.clone(), theme, on_open })}
                     }
                 } else {
                     <main>
@@ -167,7 +181,7 @@ impl Component for App {
                     </main>
                     if !is_embedded {
                         <Controls registry={registry.clone()} fields={self.fields.clone()} problems={self.problems.clone()} {theme}
-                            experiment={self.runner.as_ref().map(|runner| runner.experiment.clone())} {on_edit} />
+                            experiment={self.runner.as_ref().map(|runner| runner.experiment.clone())} {on_edit} {on_open} />
                     }
                 }
             </div>
@@ -178,12 +192,18 @@ impl Component for App {
 impl App {
     fn open(&mut self, context: &Context<Self>, mut address: Address, new_entry: bool, start: Start) {
         let Reading { fields, experiment } = Reading::new(&address.link, &context.props().registry);
-        let view = address.view();
+        let lacks_file = matches!(experiment, Ok(Experiment { policy: PolicyChoice::File(hash), .. }) if own::text(hash).is_none());
+        let view = if lacks_file && matches!(address.view(), View::Lab | View::Steps) {
+            View::Data
+        } else {
+            address.view()
+        };
+        self.view = view;
         if let (Ok(experiment), View::Lab | View::Steps) = (&experiment, view) {
             address.link.clone_from(&experiment.link);
         }
         address.show(new_entry && address != self.address);
-        if view.is_on_desk() && context.props().desk.is_none() {
+        if (view != View::Lab || address.panel().is_some()) && context.props().desk.is_none() {
             browser::ask_for_desk();
         }
         (self.run_number, self.opened_at, self.redraw) = (self.run_number + 1, browser::now(), None);
@@ -217,8 +237,9 @@ impl App {
         if self.address.is_embedded() {
             return html! { <nav><a href={self.address.clone().embedded(false).href()} target="_blank">{"Open in full"}</a></nav> };
         }
-        let others =
-            [View::Lab, View::Gallery, View::Course].into_iter().filter(|view| *view != self.address.view());
+        let others = [View::Lab, View::Gallery, View::Course, View::Data]
+            .into_iter()
+            .filter(|view| *view != self.view);
         html! { <nav>{for others.map(|view| Address::at(view, "", self.address.link.clone()).anchor("", view.title(), on_open))}</nav> }
     }
 
@@ -275,8 +296,8 @@ impl App {
         let so_far = verdict.is_some() && runner.phase != Phase::Done;
         html! {
             <>
-                if let Some((entry, panel)) = self.address.panel() {
-                    <Caption {entry} {panel} summary={runner.summary.clone()} {theme} on_open={context.link().callback(Message::Open)} />
+                if let Some(((entry, panel), desk)) = self.address.panel().zip(context.props().desk.as_ref()) {
+                    {(desk.caption)(desk::CaptionProps { entry, panel, summary: runner.summary.clone(), theme, on_open: context.link().callback(Message::Open) })}
                 }
                 <p class="introduction">{words::introduction(experiment)}</p>
                 <Scenes registry={registry.clone()} experiment={experiment.clone()} plan={runner.plan.clone()} {theme}>
@@ -293,8 +314,8 @@ impl App {
                     }
                 </div>
                 <Charts registry={registry.clone()} experiment={experiment.clone()} summary={runner.summary.clone()} {theme} />
-                if let Some((plan, summary)) = runner.plan.as_ref().zip(runner.summary.as_ref()) {
-                    <Results registry={registry.clone()} plan={plan.clone()} summary={summary.clone()} {theme} />
+                if let (Some(plan), Some(summary), Some(source)) = (&runner.plan, &runner.summary, &runner.source) {
+                    <Results registry={registry.clone()} plan={plan.clone()} summary={summary.clone()} source={source.clone()} {theme} />
                 }
                 if !self.address.is_embedded() {
                     <About experiment={experiment.clone()} on_open={context.link().callback(Message::Open)} />

@@ -4,14 +4,15 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Shared;
+use super::address::{Address, View};
 use super::menu::Menu;
 use crate::chart::Theme;
 use crate::collect::CollectorEntry;
 
 use crate::estimate::Needs;
 use crate::experiment::settings::{
-    BUDGET, COLLECTORS, CURVES, DIAGNOSTICS, EARLIER, ENV, EPISODES, ESTIMATORS, SEED, STEPS, TRIALS, TRUTH,
-    TRUTH_SE, VERSION,
+    BUDGET, COLLECTORS, CURVES, DIAGNOSTICS, EARLIER, ENV, EPISODES, ESTIMATORS, HASH, LOGITS, PROBABILITIES,
+    SEED, STEPS, TRIALS, TRUTH, TRUTH_SE, VERSION,
 };
 use crate::experiment::{Experiment, Field, Problem, Registry};
 use crate::setting::{Kind, Setting, Shape};
@@ -30,6 +31,7 @@ pub struct Props {
     pub experiment: Option<Shared<Experiment>>,
     pub theme: Theme,
     pub on_edit: Callback<(&'static str, String)>,
+    pub on_open: Callback<Address>,
 }
 
 /// Drawn again only when the link changes, so that arriving results never disturb what is being typed.
@@ -54,10 +56,18 @@ impl Component for Controls {
             !OF_METHODS
                 .iter()
                 .chain(&OF_RUN)
-                .chain(&[ENV, VERSION])
+                .chain(&[ENV, VERSION, PROBABILITIES, LOGITS, HASH])
                 .chain(of_collectors())
                 .any(|other| other == setting)
         };
+        let own_policy = props.experiment.as_ref().map(|experiment| {
+            let (view, text) = if experiment.task.domain.spaces().is_tabular() {
+                (View::Policy, "Edit the policy")
+            } else {
+                (View::Data, "Use your own policy")
+            };
+            Address::at(view, "", experiment.link.clone()).anchor("", text, &props.on_open)
+        });
         let methods = match &props.experiment {
             Some(experiment) => {
                 let (pairs, tabular) = (experiment.pairs(), experiment.task.domain.spaces().is_tabular());
@@ -76,7 +86,7 @@ impl Component for Controls {
         };
         html! {
             <aside aria-label="Settings">
-                <section><h2>{"Task"}</h2>{fields(props, of_task)}</section>
+                <section><h2>{"Task"}</h2>{fields(props, of_task)}{own_policy}</section>
                 <section><h2>{"Size"}</h2>{fields(props, |setting| OF_RUN.contains(setting))}</section>
                 <section><h2>{"Methods"}</h2>{methods}<small>{NOT_IN_THESIS}</small></section>
                 {props.experiment.as_ref().map(|experiment| diagnostics(props, experiment)).unwrap_or_default()}

@@ -18,6 +18,7 @@ use crate::words;
 pub struct Props {
     pub plan: Shared<Plan>,
     pub summary: Shared<Summary>,
+    pub source: Shared<Source>,
 }
 
 pub enum Message {
@@ -57,9 +58,7 @@ impl Downloads {
             plan.experiment.domain.name, plan.experiment.arms[arm].collector.name
         );
         let writer = Helper::spawn(context.link().callback(move |reply| Message::Made(name.clone(), reply)))?;
-        let source =
-            Source { link: plan.experiment.link.to_string(), policy: Some(plan.policy.to_json(None)) };
-        writer.send(&Request::Join(source, plan.outline.clone()));
+        writer.send(&Request::Join((*context.props().source).clone(), plan.outline.clone()));
         writer.send(&Request::Log { arm, trial });
         Ok(writer)
     }

@@ -9,16 +9,17 @@ mod about;
 mod address;
 mod app;
 mod browser;
-mod caption;
+
 mod charts;
 mod controls;
 mod copy;
 mod desk;
 mod downloads;
 mod export;
-mod gallery;
+
 mod menu;
-mod picture;
+mod own;
+
 mod plot;
 mod pool;
 mod protocol;
@@ -36,18 +37,23 @@ use crate::experiment::Registry;
 
 /// Shows the page or, in a worker, serves it, with the domains and methods of `registry`.
 pub fn main(registry: Registry) {
-    start(registry, Some(Desk { view: desk::view, serve: desk::serve }));
+    // Otherwise the optimiser moves these functions into `start`, and so into the first download.
+    start(
+        registry,
+        std::hint::black_box(Some(Desk { view: desk::view, caption: desk::caption, serve: desk::serve })),
+    );
 }
 
-/// The same with only the lab and the gallery, so that the linker leaves the rest out of a first visit.
+/// The same with only the lab, so that the linker leaves the rest out of a first visit.
 pub fn main_without_desk(registry: Registry) {
     start(registry, None);
 }
 
-/// The views beyond the lab and the gallery, and the work that they give to workers.
+/// The views beyond the lab, and the work that they give to workers.
 #[derive(Clone, Copy)]
 struct Desk {
     view: fn(desk::Props) -> yew::Html,
+    caption: fn(desk::CaptionProps) -> yew::Html,
     serve: worker::Serve,
 }
 

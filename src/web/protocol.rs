@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
 use crate::experiment::{Experiment, Job, Outline, Report};
-use crate::policy::{Policy, bundled};
+use crate::policy::Policy;
 
 /// An experiment as text.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Source {
     pub link: String,
-    /// The policy's file, unless it is the uniform one.
+    /// The policy's file, unless the link spells the policy out.
     pub policy: Option<String>,
 }
 
@@ -22,7 +22,9 @@ impl Source {
             Some(text) => Ok(Policy::from_json(text)
                 .map_err(|error| format!("The policy's file is damaged: {error}"))?
                 .0),
-            None => bundled::uniform(experiment.task.domain.spaces())
+            None => experiment
+                .policy
+                .spelt_out(experiment.task.domain.spaces())
                 .ok_or_else(|| "This domain has no bundled policy.".into()),
         }
     }

@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use super::Shared;
 use super::downloads::Downloads;
+use super::protocol::Source;
 use crate::chart::{self, Theme};
 use crate::estimate::Outcome;
 use crate::experiment::{Plan, Point, Registry, Summary};
@@ -14,11 +15,12 @@ pub struct Props {
     pub registry: Shared<Registry>,
     pub plan: Shared<Plan>,
     pub summary: Shared<Summary>,
+    pub source: Shared<Source>,
     pub theme: Theme,
 }
 
 #[component]
-pub fn Results(Props { registry, plan, summary, theme }: &Props) -> Html {
+pub fn Results(Props { registry, plan, summary, source, theme }: &Props) -> Html {
     let outline = summary.outline();
     let checkpoint = words::furthest_checkpoint(summary).unwrap_or(outline.checkpoints.len() - 1);
     let named =
@@ -26,14 +28,14 @@ pub fn Results(Props { registry, plan, summary, theme }: &Props) -> Html {
     let rows = named.zip(&outline.curves).enumerate().filter(|(_, (_, curve))| !curve.is_diagnostic).map(|(index, ((label, style), curve))| {
         let collector = registry.collector(&curve.collector).map_or(("", true), |entry| (entry.title, entry.in_thesis));
 let estimator = registry.estimator(&curve.estimator).map_or(("", true), |entry| (entry.title, entry.in_thesis));
-let source = if collector.1 && estimator.1 { "" } else { " · not from the thesis" };
+let origin = if collector.1 && estimator.1 { "" } else { " · not from the thesis" };
         let point = summary.point(index, checkpoint);
         let cautions = words::cautions(&point).join("; ");
         html! {
             <tr style={format!("--own: {}", style.colour(theme))}>
                 <th scope="row">
                     <span class="swatch" />{label}
-                    <small>{format!("{} · {}{source}", collector.0, estimator.0)}</small>
+                    <small>{format!("{} · {}{origin}", collector.0, estimator.0)}</small>
                     if !cautions.is_empty() { <small class="caution">{cautions}</small> }
                 </th>
                 {for cells(&point).into_iter().map(|cell| html! { <td>{cell.unwrap_or("–".into())}</td> })}
@@ -67,7 +69,7 @@ let source = if collector.1 && estimator.1 { "" } else { " · not from the thesi
                     </span>
                 }
             </footer>
-            <Downloads plan={plan.clone()} summary={summary.clone()} />
+            <Downloads plan={plan.clone()} summary={summary.clone()} source={source.clone()} />
         </section>
     }
 }

@@ -8,8 +8,8 @@ use yew::Callback;
 use super::browser::{fetch_text, now};
 use super::pool::Helper;
 use super::protocol::{Reply, Request, Source};
-use super::{Shared, address, saved};
-use crate::experiment::{Experiment, Job, Outline, Plan, PolicyChoice, Summary};
+use super::{Shared, address, own, saved};
+use crate::experiment::{Experiment, Job, Outline, Plan, PlanError, PolicyChoice, Summary};
 
 /// A link starts by itself only if it should take less than this many seconds.
 const UNASKED_SECONDS: f64 = 60.0;
@@ -63,7 +63,7 @@ pub struct Runner {
     start: Start,
     /// When the summary was last saved.
     saved_at: f64,
-    source: Option<Source>,
+    pub source: Option<Shared<Source>>,
     lanes: Vec<Lane>,
     waiting: VecDeque<Job>,
     /// Work done and the seconds that it took a worker, from the forecast and then from every batch.
@@ -72,7 +72,8 @@ pub struct Runner {
 
 impl Runner {
     pub fn start(experiment: Shared<Experiment>, start: Start, on_event: Callback<Event>) -> Self {
-        let (link, policy, on_load) = (experiment.link.to_string(), experiment.policy, on_event.clone());
+        let (link, policy, on_load) =
+            (experiment.link.to_string(), experiment.policy.clone(), on_event.clone());
         wasm_bindgen_futures::spawn_local(
             async move { on_load.emit(Event::Loaded(load(link, policy).await)) },
         );
@@ -151,7 +152,7 @@ impl Runner {
     }
 
     fn prepare(&mut self, source: Source) -> Result<(), String> {
-        self.source = Some(source.clone());
+        self.source = Some(Shared::new(source.clone()));
         // The others start up while the first runs the pilot.
         self.spawn(if self.start == Start::Never { 1 } else { address::workers() })?;
         self.lanes[0].helper.send(&Request::Prepare(source));
@@ -185,7 +186,7 @@ impl Runner {
         if let (Some(source), Some(plan)) = (&self.source, &self.plan) {
             self.lanes
                 .iter()
-                .for_each(|lane| lane.helper.send(&Request::Join(source.clone(), plan.outline.clone())));
+                .for_each(|lane| lane.helper.send(&Request::Join((**source).clone(), plan.outline.clone())));
         }
         self.phase = Phase::Running;
         (0..BATCHES_IN_FLIGHT).for_each(|_| (0..workers).for_each(|lane| self.send_batch(lane)));
@@ -243,6 +244,10 @@ impl Runner {
 }
 
 async fn load(link: String, policy: PolicyChoice) -> Result<Source, String> {
-    let PolicyChoice::Bundled(bundled) = policy else { return Ok(Source { link, policy: None }) };
-    Ok(Source { link, policy: Some(fetch_text(&format!("policies/{}", bundled.file())).await?) })
+    let policy = match policy {
+        PolicyChoice::Bundled(bundled) => Some(fetch_text(&format!("policies/{}", bundled.file())).await?),
+        PolicyChoice::File(hash) => Some(own::text(hash).ok_or(PlanError::NoFile(hash).to_string())?),
+        _ => None,
+    };
+    Ok(Source { link, policy })
 }

@@ -43,6 +43,16 @@ const VIEWS = {
     await page.keyboard.press("Enter");
     await page.getByTestId("chart-mse").waitFor();
   },
+  "?env=gridworld#policy": shows("Run this policy"),
+  "#data": async (page) => {
+    await shows("Drop a policy")(page);
+    await drop(
+      page,
+      `${ROOT}tests/fixtures/converted/minari.csv`,
+      `${ROOT}tests/fixtures/converted/dqn.json`,
+    );
+    await page.getByTestId("save-estimates").waitFor();
+  },
   "#mark": shows("First paste"),
   [`#mark=${packed}`]: async (page) => {
     await shows("Drop hand-ins")(page);

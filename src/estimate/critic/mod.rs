@@ -7,6 +7,9 @@ use crate::policy::Policy;
 
 pub(super) use neural::cost;
 
+/// A network of fewer episodes guesses wildly about others, and a critic of zero does better.
+const FEWEST_FOR_NETWORK: usize = 4;
+
 /// What a critic makes of one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Opinion {
@@ -31,6 +34,7 @@ pub(super) fn opinions(context: &Context, dataset: &Dataset, folds: usize) -> Re
         let judged = episodes[fold..].iter().step_by(folds).flat_map(|episode| episode.steps.clone());
         match &network {
             _ if training.is_empty() => {}
+            Some(_) if training.len() < FEWEST_FOR_NETWORK => {}
             Some(problem) => {
                 let mut critic = problem.fit(&training);
                 judged.for_each(|index| opinions[index] = critic.judge(index));

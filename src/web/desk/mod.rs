@@ -1,12 +1,18 @@
-//! The views beyond the lab and the gallery. A first visit does not download them.
+//! The views beyond the lab. A first visit does not download them.
 
 mod builder;
 mod builder_part;
+mod caption;
 mod course;
+mod data;
+mod estimates;
 mod files;
 mod forms;
+mod gallery;
 mod lesson;
 mod marker;
+mod picture;
+mod policy_editor;
 mod race;
 mod running;
 mod steps;
@@ -14,6 +20,8 @@ mod student;
 mod student_part;
 mod tasks;
 
+pub use caption::Props as CaptionProps;
+pub use data::RUN_AT_ONCE;
 pub use tasks::serve;
 use yew::prelude::*;
 
@@ -26,6 +34,7 @@ use crate::experiment::Registry;
 #[derive(Clone, PartialEq, Properties)]
 pub struct Props {
     pub registry: Shared<Registry>,
+    pub view: View,
     pub address: Address,
     pub theme: Theme,
     pub on_open: Callback<Address>,
@@ -41,13 +50,23 @@ impl Props {
 pub fn view(props: Props) -> Html {
     // Another subject starts its view afresh.
     let key = format!("{}#{}", props.address.link, props.address.subject());
-    let view = match props.address.view() {
+    let view = match props.view {
+        View::Data => html! { <data::Data {key} ..props /> },
+        View::Policy => html! { <policy_editor::PolicyEditor {key} ..props /> },
         View::Lesson => html! { <lesson::LessonView {key} ..props /> },
         View::Steps => html! { <steps::Steps {key} ..props /> },
         View::Build => html! { <builder::Builder {key} ..props /> },
         View::Assignment => html! { <student::Student {key} ..props /> },
         View::Mark => html! { <marker::Marker {key} ..props /> },
-        View::Course | View::Lab | View::Gallery => html! { <course::Course {key} ..props /> },
+        View::Gallery => {
+            html! { <gallery::Gallery {key} registry={props.registry} on_open={props.on_open} /> }
+        }
+        View::Course | View::Lab => html! { <course::Course {key} ..props /> },
     };
     [view].into_iter().collect()
+}
+
+/// What stands above a run that was opened from the gallery.
+pub fn caption(props: CaptionProps) -> Html {
+    html! { <caption::Caption ..props /> }
 }

@@ -4,12 +4,16 @@ use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 use yew::prelude::*;
 
 use crate::course::{self, Assignment, Attempt, HandIn, Marked, Part, Shown};
 use crate::experiment::{Query, Registry};
+use crate::io::cells::decode;
 use crate::io::log::write_log;
+use crate::logs::{self, Options, Report};
+use crate::policy::Policy;
+use crate::web::browser::describe;
 use crate::web::pool::Helper;
 use crate::web::protocol::{Reply, Request};
 
@@ -35,6 +39,7 @@ pub fn serve(name: &str, task: &[u8], file: &JsValue, registry: &Registry) -> Ve
         Log::NAME => perform::<Log>,
         Review::NAME => perform::<Review>,
         Mark::NAME => perform::<Mark>,
+        Estimate::NAME => perform::<Estimate>,
         _ => unreachable!("both sides run the same module"),
     };
     perform(task, file, registry)
@@ -129,5 +134,47 @@ impl Task for Mark {
 
     fn perform(self, _: &JsValue, registry: &Registry) -> Result<Self::Output, String> {
         Ok((self.2, course::mark(&self.0, &self.1, registry)))
+    }
+}
+
+/// Scores a log, which the worker reads itself.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Estimate {
+    #[serde(skip)]
+    pub log: JsValue,
+    /// The text of the policy's file.
+    pub policy: Option<String>,
+    pub options: Options,
+    /// Whether to run the estimators that fit something too, which take far longer.
+    pub with_fits: bool,
+}
+
+impl Task for Estimate {
+    const NAME: &str = "estimate";
+    type Output = Report;
+
+    fn perform(self, file: &JsValue, registry: &Registry) -> Result<Report, String> {
+        let buffer = web_sys::FileReaderSync::new()
+            .and_then(|reader| reader.read_as_array_buffer(file.unchecked_ref()));
+        let bytes = js_sys::Uint8Array::new(&buffer.map_err(|error| describe(&error))?.into()).to_vec();
+        let policy =
+            self.policy.as_deref().map(Policy::from_json).transpose().map_err(|error| error.to_string())?;
+        let estimators: Vec<_> = registry
+            .estimators
+            .iter()
+            .copied()
+            .filter(|entry| self.with_fits || entry.reads.is_none())
+            .collect();
+        logs::estimate(
+            &decode(&bytes),
+            policy.map(|(policy, _)| policy),
+            &self.options,
+            &estimators,
+            registry,
+        )
+    }
+
+    fn file(&self) -> JsValue {
+        self.log.clone()
     }
 }

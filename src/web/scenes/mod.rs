@@ -11,7 +11,7 @@ mod scene;
 use gloo_events::EventListener;
 use gloo_render::{AnimationFrame, request_animation_frame};
 use scene::Scene;
-pub use scene::{action_name, draw_still};
+pub use scene::{action_name, draw_still, state_name};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 

@@ -125,6 +125,16 @@ pub fn action_name(domain: &str, action: usize) -> String {
     look(domain).actions.get(action).map_or(action.to_string(), |name| (*name).into())
 }
 
+/// A table's state, with its place if that is on the grid.
+pub fn state_name(domain: &str, state: usize) -> String {
+    let (x, y) = crate::env::gridworld::cell(state);
+    if gridworld::LOOK.domains.contains(&domain) {
+        format!("State {state}: x = {x}, y = {y}")
+    } else {
+        format!("State {state}")
+    }
+}
+
 /// Clears a canvas, and returns a pen for it with its width.
 fn begin<'a>(canvas: &HtmlCanvasElement, theme: &'a Theme, place: usize) -> Option<(Pen<'a>, f64)> {
     let scale = f64::from(canvas.client_height()) / HEIGHT;

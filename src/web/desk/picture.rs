@@ -3,9 +3,9 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::plot::Plot;
 use crate::chart::{Correction, Theme};
 use crate::collect::{os, roa, ros};
+use crate::web::plot::Plot;
 use crate::words::significant;
 
 /// The slider runs over these powers of ten.

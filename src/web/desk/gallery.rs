@@ -2,12 +2,12 @@
 
 use yew::prelude::*;
 
-use super::Shared;
-use super::address::Address;
 use super::caption::UNPUBLISHED;
-use super::runner::{Event, Phase, Runner, Start};
 use crate::experiment::{Experiment, Query, Registry};
 use crate::gallery::{self, Panel, Size};
+use crate::web::Shared;
+use crate::web::address::Address;
+use crate::web::runner::{Event, Phase, Runner, Start};
 use crate::words;
 
 #[derive(PartialEq, Properties)]

@@ -2,12 +2,12 @@
 
 use yew::prelude::*;
 
-use super::address::Address;
 use super::picture::Picture;
-use super::{Shared, export};
 use crate::chart::Theme;
 use crate::experiment::{Query, Summary};
 use crate::gallery::{Entry, Extra, Panel, Size};
+use crate::web::address::Address;
+use crate::web::{Shared, export};
 use crate::words::{self, grouped, significant};
 
 pub const UNPUBLISHED: &str = "The thesis’s policies were never published. Ours are trained to about the same value, so the digits differ, and some findings do too.";
