@@ -25,8 +25,9 @@ vec_env = import_module("stable_baselines3.common.vec_env")
 PROGRAM, FIXTURES = sys.argv[1], Path(sys.argv[2])
 CONVERT = Path(__file__).parent.parent / "www/convert.py"
 SMALL = {"policy_kwargs": {"net_arch": [8]}, "seed": 0, "device": "cpu"}
+Foreign = Any
 # The library's probability, or density, of each action in its state.
-Chances = Callable[[Any, Any], Any]
+Chances = Callable[[Foreign, Foreign], Foreign]
 
 
 def lab(*arguments: object) -> list[dict[str, str]]:
@@ -38,7 +39,7 @@ def convert(*arguments: object) -> None:
     subprocess.run([sys.executable, CONVERT, *map(str, arguments)], check=True)
 
 
-def compare(policy: Path, env: str, chances: Chances) -> list[list[Any]]:
+def compare(policy: Path, env: str, chances: Chances) -> list[list[Foreign]]:
     """Earlier data takes every action, the unlikely ones too. Returns a few steps, as a fixture."""
     rows = lab("collect", f"env={env}&collectors=os&earlier=30&episodes=1", "--policy", policy)
     states = [[float(row[name]) for name in row if name.startswith("obs_")] for row in rows]
@@ -51,15 +52,15 @@ def compare(policy: Path, env: str, chances: Chances) -> list[list[Any]]:
     return [list(step) for step in zip(states, actions, theirs, strict=True)][:: len(rows) // 12]
 
 
-def of_actor(model: Any, prepare: Callable[[Any], Any] = lambda states: states) -> Chances:
-    def chances(states: Any, actions: Any) -> Any:
+def of_actor(model: Foreign, prepare: Callable[[Foreign], Foreign] = lambda states: states) -> Chances:
+    def chances(states: Foreign, actions: Foreign) -> Foreign:
         shaped = actions.reshape(-1, *model.action_space.shape)
         return model.policy.get_distribution(prepare(states)).log_prob(shaped).exp()
 
     return chances
 
 
-def check_value(model: Any, policy: Path) -> None:
+def check_value(model: Foreign, policy: Path) -> None:
     link = "env=cartpole&gamma=0.99&horizon=500&collectors=os&episodes=1&trials=1"
     row, env, returns = lab("run", link, "--policy", policy)[0], gymnasium.make("CartPole-v1"), []
     for seed in range(1500):
@@ -98,7 +99,7 @@ def check_policies(work: Path) -> None:
     dqn = sb3.DQN("MlpPolicy", "CartPole-v1", learning_rate=3e-3, **SMALL).learn(2000)
     dqn.save(work / "dqn.zip")
 
-    def of_dqn(states: Any, actions: Any) -> Any:
+    def of_dqn(states: Foreign, actions: Foreign) -> Foreign:
         return 0.1 + 0.8 * (torch.tensor(dqn.predict(states.numpy(), deterministic=True)[0]) == actions)
 
     keep("dqn.json", "cartpole", of_dqn, "sb3", work / "dqn.zip", "--epsilon", 0.2)
@@ -111,7 +112,7 @@ def check_policies(work: Path) -> None:
     network = nn.Sequential(nn.Linear(4, 5), relu, nn.Linear(5, 5), relu, nn.Linear(5, 2), nn.Softmax(1))
     torch.save(network, work / "network.pt")
 
-    def of_network(states: Any, actions: Any) -> Any:
+    def of_network(states: Foreign, actions: Foreign) -> Foreign:
         return network(states).gather(1, actions.long()[:, None])[:, 0]
 
     keep("sequential.json", "cartpole", of_network, "torch", work / "network.pt")

@@ -17,6 +17,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TextIO
 
+# An object of a library that is imported only when it is needed.
+Foreign = Any
 Policy = dict[str, Any]
 
 STAMP = {"format": "rollout-lab-policy", "version": 1}
@@ -29,7 +31,7 @@ def kind(value: object) -> str:
     return type(value).__name__
 
 
-def layers_of(modules: Iterable[Any]) -> list[Policy]:
+def layers_of(modules: Iterable[Foreign]) -> list[Policy]:
     layers: list[Policy] = []
     for module in modules:
         if kind(module) == "Linear":
@@ -42,7 +44,7 @@ def layers_of(modules: Iterable[Any]) -> list[Policy]:
     return layers
 
 
-def from_sequential(network: Any, epsilon: float | None = None, log_std: Any = None) -> Policy:
+def from_sequential(network: Foreign, epsilon: float | None = None, log_std: Foreign = None) -> Policy:
     """The outputs are logits, or action values with `epsilon`, or Gaussian means with `log_std`."""
     if kind(network) != "Sequential":
         raise ValueError(f"this is a {kind(network)}, and not a whole torch.nn.Sequential")
@@ -60,7 +62,7 @@ def from_sequential(network: Any, epsilon: float | None = None, log_std: Any = N
     return policy
 
 
-def from_sb3(model: Any, vec_normalize: Any = None, epsilon: float | None = None) -> Policy:
+def from_sb3(model: Foreign, vec_normalize: Foreign = None, epsilon: float | None = None) -> Policy:
     """PPO and A2C give their stochastic policy. DQN needs the `epsilon` that it is to act with."""
     torch, own = import_module("torch"), model.policy
     if hasattr(own, "q_net") != (epsilon is not None):
@@ -86,7 +88,7 @@ def from_sb3(model: Any, vec_normalize: Any = None, epsilon: float | None = None
     return policy
 
 
-def table(outputs: Any, actions: Any, epsilon: float | None) -> Policy:
+def table(outputs: Foreign, actions: Foreign, epsilon: float | None) -> Policy:
     if kind(actions) != "Discrete":
         raise ValueError("discrete observations can be converted only with discrete actions")
     if epsilon is None:
@@ -96,7 +98,7 @@ def table(outputs: Any, actions: Any, epsilon: float | None) -> Policy:
     return {**STAMP, "probabilities": rows}
 
 
-def write_log(dataset: Any, out: TextIO) -> None:
+def write_log(dataset: Foreign, out: TextIO) -> None:
     """Minari keeps one more observation than it has steps, and no behaviour probabilities."""
     if {kind(dataset.observation_space), kind(dataset.action_space)} - {"Box", "Discrete"}:
         raise ValueError("only Box and Discrete spaces can be converted")

@@ -6,6 +6,7 @@ use plotters::style::text_anchor::HPos;
 use super::layout::{LABEL_PITCH, LEADER, SWATCH, TEXT};
 use super::painter::{Pixel, text_width};
 use super::{Colour, Figure, Form, Layout, Painter, Series, Theme};
+use crate::math::sorted_by;
 
 /// Corners, turn and radius of each marker.
 const MARKERS: [(u32, f64, f64); 6] =
@@ -106,8 +107,14 @@ fn draw_floor<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, them
     let pieces = layout.clipped(&points);
     pieces.iter().for_each(|piece| painter.dashed(piece, &[1.5, 3.5], theme.grey(0.7), 1.5));
     if let Some(&(column, row)) = pieces.last().and_then(|piece| piece.last()) {
-        let label_row = if row + 18.0 < layout.bottom { row + 9.0 } else { row - 22.0 };
-        painter.text("floor", (column - 4.0, label_row), HPos::Right, TEXT, theme.grey(0.7));
+        let (at, side) = if row + 18.0 < layout.bottom {
+            ((column - 4.0, row + 9.0), HPos::Right)
+        } else if column + 45.0 < layout.right {
+            ((column + 6.0, row - 9.0), HPos::Left)
+        } else {
+            ((column - 4.0, row - 24.0), HPos::Right)
+        };
+        painter.text("floor", at, side, TEXT, theme.grey(0.7));
     }
 }
 
@@ -219,9 +226,8 @@ fn place_labels(layout: &Layout, (width, _): (f64, f64)) -> Vec<Pixel> {
         };
         return (0..series.len()).map(place).collect();
     }
-    let mut order: Vec<_> =
-        series.iter().map(|series| end(layout, series).map_or(layout.top, |end| end.1)).zip(0..).collect();
-    order.sort_by(|(above, _), (below, _)| above.total_cmp(below));
+    let ends = series.iter().map(|series| end(layout, series).map_or(layout.top, |end| end.1));
+    let order = sorted_by(ends.zip(0..), |(row, _)| *row);
     let (wanted, indices): (Vec<f64>, Vec<usize>) = order.into_iter().unzip();
     let mut places = vec![(0.0, 0.0); series.len()];
     for (index, row) in indices.into_iter().zip(spread(&wanted, layout.top + 4.0, layout.bottom - 4.0)) {

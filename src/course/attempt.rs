@@ -32,10 +32,14 @@ impl Part {
         self.reading(registry).experiment.map_err(|problems| problems.to_string())
     }
 
-    /// A student's link: their seed, and those of their `choices` that are free.
-    pub fn link_for(&self, set: &Experiment, student: &str, choices: &Query) -> Query {
+    /// A student's link for the part at `place`: their seed, which no other part shares, and those of their `choices` that are free.
+    pub fn link_for(&self, place: usize, set: &Experiment, student: &str, choices: &Query) -> Query {
         let mut link = set.link.clone();
-        link.set(SEED.key, &XxHash64::oneshot(set.seed, normal_id(student).as_bytes()).to_string());
+        link.set(
+            SEED.key,
+            &XxHash64::oneshot(set.seed.wrapping_add((place as u64) << 32), normal_id(student).as_bytes())
+                .to_string(),
+        );
         let free = choices.pairs().filter(|(key, _)| self.free.iter().any(|free| free == key));
         free.for_each(|(key, value)| link.set(key, value));
         link

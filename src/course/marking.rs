@@ -51,7 +51,7 @@ impl Marked {
         let mut own = given.clone();
         let hidden = set.link.pairs().filter(|(key, _)| part.hides(key, &set) && given.get(key).is_none());
         hidden.for_each(|(key, value)| own.set(key, value));
-        let (own, due) = (in_full(own), in_full(part.link_for(&set, student, &given)));
+        let (own, due) = (in_full(own), in_full(part.link_for(number - 1, &set, student, &given)));
 
         for (key, _) in due.pairs().chain(own.pairs()).filter(|(key, _)| own.get(key) != due.get(key)) {
             if key == SEED.key {

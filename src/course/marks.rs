@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::{Assignment, HandIn, Marked, Question, Refusal, Submission};
-use crate::io::cells::{inert, typed_number};
+use crate::io::cells::{inert, readings, typed_number};
 use crate::setting::Number;
 use crate::words::counted;
 
@@ -147,17 +147,15 @@ fn marked_row(
             cells.push(inert(typed));
             continue;
         };
-        let given = typed_number(typed);
+        let is_right = |given: &f64| right.is_some_and(|right| ask.accepts(*given, right));
+        // The two meanings of 4,050 are too far apart for the wrong one to be right by luck.
+        let given = readings(typed).into_iter().find(is_right).map_or_else(|| typed_number(typed), Ok);
         let doubt = given
             .err()
             .filter(|_| !typed.trim().is_empty())
             .or(right.is_none().then_some("the results hold no right answer"));
         notes.extend(doubt.map(|doubt| format!("Question {}: {doubt}.", index + 1)));
-        let earned = if given.ok().zip(*right).is_some_and(|(given, right)| ask.accepts(given, right)) {
-            *points
-        } else {
-            0.0
-        };
+        let earned = if given.as_ref().is_ok_and(is_right) { *points } else { 0.0 };
         cells.extend([
             given.map_or(inert(typed), number),
             right.map(number).unwrap_or_default(),

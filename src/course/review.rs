@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Ask, Assignment, Attempt, Part, Quantity};
-use crate::estimate::{EstimatorEntry, Needs, mc};
+use crate::estimate::{EstimatorEntry, Needs, mc, pdis, pdwis};
 use crate::experiment::{Arm, Experiment, Plan, Query, Registry};
 use crate::words::duration;
 
@@ -35,7 +35,7 @@ pub fn review(assignment: &Assignment, registry: &Registry) -> Vec<String> {
 fn try_part(part: &Part, registry: &Registry) -> Result<Vec<(Plan, Attempt)>, String> {
     let set = part.experiment(registry)?;
     let attempt = |student| {
-        let plan = part.plan(&part.link_for(&set, student, &Query::default()), registry)?;
+        let plan = part.plan(&part.link_for(0, &set, student, &Query::default()), registry)?;
         let work = plan.outline.total_work().total();
         if work > MOST_STEPS {
             let time = duration(work / STEPS_PER_SECOND);
@@ -79,9 +79,11 @@ fn passing_rivals(ask: &Ask, right: f64, plan: &Plan, registry: &Registry) -> Op
         .find(|arm| arm.collector.name == curve.collector && arm.params.join("&") == curve.params)?;
     let is_rival = |entry: &&EstimatorEntry| {
         let is_quick = entry.reads.is_none() || plan.policy.spaces().is_tabular();
-        // Where every ratio is 1, weighting is the plain mean under another name, and no mistake.
+        // Some are the one that is asked for under another name: where every ratio is 1, or an episode is one step.
         let is_same =
-            curve.estimator == mc::ENTRY.name && entry.needs == Needs::Ratios && entry.reads.is_none();
+            curve.estimator == mc::ENTRY.name && entry.needs == Needs::Ratios && entry.reads.is_none()
+                || plan.experiment.task.horizon == 1
+                    && [pdis::ENTRY.name, pdwis::ENTRY.name].contains(&entry.name);
         entry.name != curve.estimator
             && !is_same
             && is_quick

@@ -1,8 +1,8 @@
 //! What makes an assignment one that can be set.
 
-use super::{Assignment, Part, Question};
-use crate::experiment::settings::{SEED, TRUTH, TRUTH_SE, VERSION};
-use crate::experiment::{Curve, Experiment, Field, PolicyChoice, Query, Reading, Registry};
+use super::{Assignment, Part, Quantity, Question};
+use crate::experiment::settings::{ENV, GAMMA, HORIZON, POLICY, SEED, TRUTH, TRUTH_SE, VERSION};
+use crate::experiment::{Experiment, Field, PolicyChoice, Query, Reading, Registry};
 use crate::setting::{Kind, Shape};
 
 const MAX_PARTS: usize = 20;
@@ -35,10 +35,17 @@ impl Assignment {
             if let PolicyChoice::File(_) = experiment.policy {
                 problems.push(of_part("its policy is a file, which the students do not have.".into()));
             }
+            let shows_it = |other: &Part| {
+                !other.hide_truth
+                    && other.experiment(registry).is_ok_and(|other| task_of(&other) == task_of(&experiment))
+            };
+            if part.hide_truth && self.parts.iter().any(shows_it) {
+                problems.push(of_part("another experiment shows the true value that it hides.".into()));
+            }
             problems.extend(part.problems_of_keys(&fields, &experiment).map(of_part));
             for (number, question) in (self.questions_before(index) + 1..).zip(&part.questions) {
                 problems.extend(
-                    part.problem_of(question, &experiment.curves())
+                    part.problem_of(question, &experiment)
                         .map(|problem| format!("Question {number}: {problem}")),
                 );
             }
@@ -87,7 +94,8 @@ impl Part {
         unfree.chain(unhidden.map(|key| format!("{key} cannot be hidden.")))
     }
 
-    fn problem_of(&self, question: &Question, curves: &[Curve]) -> Option<String> {
+    fn problem_of(&self, question: &Question, experiment: &Experiment) -> Option<String> {
+        let (curves, trials) = (&experiment.curves(), experiment.trials);
         if question.text.trim().is_empty() {
             return Some("It needs its wording.".into());
         }
@@ -101,22 +109,23 @@ impl Part {
                 ask.curve, ask.params
             ));
         };
-        let shows_first_trial =
-            self.asks().any(|other| other.place(curves) == Some(place) && !other.quantity.is_of_one_trial());
+        let (offers_every_trial, is_of_trials) =
+            (self.asks().any(|other| !other.quantity.is_of_one_trial()), !ask.quantity.is_of_one_trial());
         let is_free = |param: &str| self.free.iter().any(|key| param.split('=').next() == Some(key));
         let problem = match ask.quantity {
             _ if !(1..=MAX_DIGITS).contains(&ask.digits) => {
                 &format!("Its digits must be from 1 to {MAX_DIGITS}.")
             }
             _ if ask.params.split('&').any(is_free) => "It names a setting that the student can change.",
-            quantity if quantity.needs_truth() && self.hide_truth => {
-                "It needs the true value, which is hidden."
+            _ if is_of_trials && trials == 1 => "It needs more than one trial.",
+            _ if is_of_trials && self.hide_truth => {
+                "It needs every trial’s estimate, which would give the hidden true value away."
             }
             quantity if quantity.needs_truth() && curves[place].is_diagnostic => {
                 "A diagnostic has no true value."
             }
-            super::Quantity::Estimate if shows_first_trial => {
-                "Another question offers every trial’s estimate, this one too."
+            Quantity::Estimate if offers_every_trial => {
+                "Another question offers every trial’s estimate. Give this one its own experiment."
             }
             _ => return None,
         };
@@ -126,4 +135,16 @@ impl Part {
 
 fn is_swept(field: &Field) -> bool {
     field.setting.shape == Shape::Sweep && field.text.contains(',')
+}
+
+/// The keys of a link on which its true value depends.
+fn task_of(experiment: &Experiment) -> Query {
+    let mut link = experiment.link.clone();
+    link.retain(|key| {
+        [ENV, POLICY, GAMMA, HORIZON]
+            .iter()
+            .chain(experiment.domain.settings)
+            .any(|setting| key.starts_with(setting.key))
+    });
+    link
 }

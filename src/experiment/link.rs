@@ -10,6 +10,7 @@ use super::settings::{
 use super::{Arm, Curve, Origin, PolicyChoice, Query, Registry, Truth, arms, policy_choice};
 use crate::env::{Domain, DomainEntry, Task};
 
+use crate::math::sorted_by;
 use crate::setting::{Setting, Values};
 
 /// When a trial is scored.
@@ -170,15 +171,14 @@ fn read_schedule(reader: &mut Reader) -> Option<Schedule> {
         );
     }
     let checkpoints = |reader: &mut Reader, setting: &Setting| {
-        let mut counts: Vec<_> = reader.numbers(setting)?.iter().map(|count| count.whole()).collect();
+        let counts: Vec<_> = reader.numbers(setting)?.iter().map(|count| count.whole()).collect();
         if counts.len() > MAX_CHECKPOINTS {
             reader.complain(
                 setting.key,
                 format!("It lists {} checkpoints, and the limit is {MAX_CHECKPOINTS}.", counts.len()),
             );
         }
-        counts.sort_unstable();
-        Some(counts)
+        Some(sorted_by(counts, |&count| count as f64))
     };
     match given.first() {
         Some(&STEPS) => checkpoints(reader, &STEPS).map(Schedule::Steps),

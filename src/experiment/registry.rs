@@ -66,6 +66,11 @@ impl Registry {
         self.collectors.iter().copied().find(|entry| entry.name == name)
     }
 
+    /// The place of the collector of this name, which gives it its colour.
+    pub fn place_of(&self, name: &str) -> usize {
+        self.collectors.iter().position(|entry| entry.name == name).unwrap_or(0)
+    }
+
     /// The diagnostic of this name.
     pub fn diagnostic(&self, name: &str) -> Option<&'static EstimatorEntry> {
         self.diagnostics.iter().copied().find(|entry| entry.name == name)

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use crate::policy::MAX_FILE_BYTES;
 
-const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// What may separate cells.
+pub const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// A title may take this many lines above the header.
 const MOST_TITLE_LINES: usize = 50;
 /// In bytes.
@@ -67,27 +68,34 @@ impl<'a> Sheet<'a> {
         candidates.min_by_key(|sheet| std::cmp::Reverse(score(&sheet.header)))
     }
 
-    /// The same columns, read from the top of the `text` that it was found in.
-    pub fn with_rows_above(self, text: &'a str) -> Self {
-        Self { text, lines_above: 0, ..self }
+    /// Every row of `text`, with no header.
+    pub fn split(text: &'a str, separator: u8) -> Self {
+        Self { header: Vec::new(), separator, text, lines_above: 0 }
     }
 
-    /// Shows `visit` each row that holds anything, with its place for [`line_at`](Self::line_at).
-    pub fn for_each_row<E>(
+    /// Shows `visit` each row that holds anything, after `skipped` rows, with its place for [`line_at`](Self::line_at).
+    pub fn for_each_row(
         &self,
-        skip_header: bool,
-        mut visit: impl FnMut(&csv::StringRecord, u32) -> Result<(), E>,
-    ) -> Result<(), E> {
+        skipped: usize,
+        mut visit: impl FnMut(&csv::StringRecord, u32) -> Result<(), String>,
+    ) -> Result<(), String> {
         let (mut reader, mut row) = (reader(self.text, self.separator), csv::StringRecord::new());
         let mut next = |row: &mut _| {
             reader.read_record(row).expect("text in memory is valid, and rows may differ in length")
         };
-        if skip_header {
-            next(&mut row);
-        }
+        (0..skipped).for_each(|_| _ = next(&mut row));
         while next(&mut row) {
-            if !row.as_slice().trim().is_empty() {
-                visit(&row, row.position().map_or(0, csv::Position::byte) as u32)?;
+            let (cells, place) = (row.as_slice(), row.position().map_or(0, csv::Position::byte) as u32);
+            // A stray quote makes one cell of the rows below it.
+            let is_row = |line: &str| line.matches(char::from(self.separator)).count() + 1 >= row.len();
+            if cells.contains('\n') && cells.lines().skip(1).any(is_row) {
+                return Err(format!(
+                    "line {} opens a quote that runs on over the rows below",
+                    self.line_at(place)
+                ));
+            }
+            if !cells.trim().is_empty() {
+                visit(&row, place)?;
             }
         }
         Ok(())
@@ -110,21 +118,26 @@ fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
         .from_reader(text.as_bytes())
 }
 
-/// Reads one typed number, with a decimal point or comma, and perhaps a power of ten.
-pub fn typed_number(text: &str) -> Result<f64, &'static str> {
+/// What one typed number, with a decimal point or comma and perhaps a power of ten, can mean. 1,234 has two meanings.
+pub fn readings(text: &str) -> Vec<f64> {
     let mut tidy: String =
         text.split_whitespace().collect::<String>().to_lowercase().replace(['−', '–'], "-");
     for times in ["×10^", "x10^", "*10^", "·10^"] {
         tidy = tidy.replace(times, "e");
     }
-    if could_be_thousands(&tidy, ',') {
-        return Err("a comma here could mark thousands or decimals: write it as 1234 or 1.234");
+    let spellings = [tidy.replacen(',', ".", 1)]
+        .into_iter()
+        .chain(could_be_thousands(&tidy, ',').then(|| tidy.replace(',', "")));
+    spellings.filter_map(|number| number.parse().ok()).filter(|number: &f64| number.is_finite()).collect()
+}
+
+/// Reads one typed number, unless it is ambiguous.
+pub fn typed_number(text: &str) -> Result<f64, &'static str> {
+    match readings(text)[..] {
+        [number] => Ok(number),
+        [] => Err("this is not a number such as 12.34 or 1.234e-5"),
+        _ => Err("a comma here could mark thousands or decimals: write it as 1234 or 1.234"),
     }
-    tidy.replacen(',', ".", 1)
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-        .ok_or("this is not a number such as 12.34 or 1.234e-5")
 }
 
 /// Reads two typed numbers, the lower first. Either may be infinite.

@@ -57,6 +57,7 @@ impl Episodes {
         notes.extend(horizon.is_none().then(|| {
             format!("The horizon is taken to be the longest episode: {}.", counted(longest as u64, "step"))
         }));
+        let is_inferred = horizon.is_none();
         let horizon = horizon.map_or(longest, |horizon| horizon as usize);
         if horizon as u64 > MAX_HORIZON {
             return Err(format!(
@@ -68,6 +69,7 @@ impl Episodes {
             let (length, last) = (own.len().min(horizon), own[own.len().min(horizon) - 1]);
             let end = match (is_set(terminated, last), is_set(truncated, last)) {
                 (Some(true), _) => End::Terminated,
+                (Some(false), Some(false)) if is_inferred => End::Unfinished,
                 _ if length == horizon => End::AtHorizon,
                 (_, Some(true)) => End::CutEarly,
                 (Some(false), _) => End::Unfinished,
@@ -90,6 +92,10 @@ impl Episodes {
             (terminated.is_empty() && horizon > 1).then(|| {
                 "There is no terminated column, so an episode is taken to end at its last row.".into()
             }),
+        );
+        notes.extend(
+            (!rows.columns.has("t") && longest > 1)
+                .then(|| "There is no t column, so an episode's rows are taken to be in order.".into()),
         );
         Ok(Self { order, all, horizon: horizon as u32 })
     }

@@ -82,8 +82,9 @@ impl<'a> Log<'a> {
         };
         let behaviour = target::logged(&rows, "behavior", are_discrete == Some(true))?;
         let mut target = target::logged(&rows, "target", are_discrete == Some(true))?;
+        let mut is_of_another = false;
         let policy = match policy.map(Arc::new) {
-            Some(policy) if behaviour.is_some() => {
+            Some(policy) if behaviour.is_some() || target.is_some() => {
                 let own = target::of_policy(&rows, &policy, options.action_bounds)?;
                 let differs = |logged: &Vec<f64>| {
                     logged
@@ -91,7 +92,9 @@ impl<'a> Log<'a> {
                         .zip(&own)
                         .position(|(logged, own)| (logged - own).abs() > 10.0 * target::AGREEMENT)
                 };
-                notes.extend(target.as_ref().and_then(differs).map(|row| format!("The log's own target column is another policy's, as on line {}. The policy file is used.", rows.line(row))));
+                let differing = target.as_ref().and_then(differs);
+                is_of_another = differing.is_some();
+                notes.extend(differing.map(|row| format!("The log's own target column is another policy's, as on line {}. The policy file is used.", rows.line(row))));
                 target = Some(own);
                 Some(policy)
             }
@@ -103,7 +106,12 @@ impl<'a> Log<'a> {
         let log_ratios: Option<Vec<_>> = target.zip(behaviour).map(|(target, behaviour)| {
             target.iter().zip(behaviour).map(|(target, behaviour)| target - behaviour).collect()
         });
-        let data = Data { ratios: log_ratios.is_some(), ..data(&rows, registry, &mut notes) };
+        let collected = data(&rows, registry, &mut notes);
+        let data = Data {
+            ratios: log_ratios.is_some(),
+            on_policy: collected.on_policy && !is_of_another,
+            ..collected
+        };
         let (has_policy, policy) = (policy.is_some(), policy.unwrap_or_else(|| Policy::uniform(1, 1).into()));
         let context = Context { policy, gamma, horizon: episodes.horizon, data };
         let log = Self { rows, episodes, context, has_policy, log_ratios, clipping, notes };

@@ -58,7 +58,7 @@ impl<'a> Rows<'a> {
         let (mut numbers, mut episodes, mut places) = (Numbers::default(), Episodes::default(), Vec::new());
         let width = sheet.header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
 
-        sheet.for_each_row(true, |row, place| {
+        sheet.for_each_row(1, |row, place| {
             if row.len() != width
                 && (row.len() < width || row.iter().skip(width).any(|cell| !cell.trim().is_empty()))
             {
@@ -71,7 +71,14 @@ impl<'a> Rows<'a> {
             let wrong = |column: usize, wanted: &str| {
                 fault(sheet, (place, column), &format!("{}, and not {wanted}", described(&row[column])))
             };
-            for Series { columns, is_flag, least, values, .. } in &mut series {
+            for Series { role, columns, is_flag, least, values } in &mut series {
+                let wanted = || match *role {
+                    _ if *is_flag => "true or false",
+                    "obs" | "action" | "next_obs" => {
+                        "a finite number. Some estimators do without it: see --column ignore=NAME"
+                    }
+                    _ => "a finite number",
+                };
                 for &column in &*columns {
                     let value = if *is_flag {
                         flag(&row[column])
@@ -79,9 +86,7 @@ impl<'a> Rows<'a> {
                         numbers.read(&row[column], (place, column))
                     };
                     let value = value.filter(|value| (*least..=f64::MAX).contains(value));
-                    values.push(value.ok_or_else(|| {
-                        wrong(column, if *is_flag { "true or false" } else { "a finite number" })
-                    })?);
+                    values.push(value.ok_or_else(|| wrong(column, wanted()))?);
                 }
             }
             for (_, column, first) in &mut constants {
@@ -92,7 +97,7 @@ impl<'a> Rows<'a> {
             }
             match id_column {
                 Some(column) => {
-                    episodes.push(&row[column]).ok_or_else(|| wrong(column, "an episode's id"))?
+                    episodes.push(&row[column]).ok_or_else(|| wrong(column, "an episode's id in full"))?
                 }
                 None => episodes.push_new(format!("{}", places.len() + 1)),
             }
@@ -175,10 +180,11 @@ impl Episodes {
             .strip_suffix(".0")
             .or(id.strip_suffix(",0"))
             .filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit()));
-        let id = Some(whole.unwrap_or(id)).filter(|id| !id.is_empty() && !id.eq_ignore_ascii_case("nan"))?;
+        let id = whole.unwrap_or(id);
         let last = self.of_rows.last().filter(|&&last| self.ids[last as usize] == id);
         match last.or_else(|| self.numbers.get(id)) {
             Some(&number) => self.of_rows.push(number),
+            None if is_no_id(id) => return None,
             None => {
                 self.numbers.insert(id.into(), self.ids.len() as u32);
                 self.push_new(id.into());
@@ -191,4 +197,11 @@ impl Episodes {
         self.of_rows.push(self.ids.len() as u32);
         self.ids.push(id);
     }
+}
+
+/// A spreadsheet rounds long ids to the likes of 1.23457E+17, which several episodes then share.
+fn is_no_id(id: &str) -> bool {
+    id.is_empty()
+        || id.eq_ignore_ascii_case("nan")
+        || id.contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()
 }

@@ -15,6 +15,7 @@ use crate::experiment::settings::{
     SEED, STEPS, TRIALS, TRUTH, TRUTH_SE, VERSION,
 };
 use crate::experiment::{Experiment, Field, Problem, Registry};
+use crate::math::sorted_by;
 use crate::setting::{Kind, Setting, Shape};
 use crate::words::{NOT_IN_THESIS, mark};
 
@@ -130,8 +131,8 @@ pub fn input(field: &Field, wrong: bool, on_edit: &Callback<(&'static str, Strin
 /// A collector's switch and, if it is on, its estimators and settings.
 fn collector(props: &Props, place: usize, entry: &'static CollectorEntry, pairs: &[Pair]) -> Html {
     let earlier = props.experiment.as_ref().is_some_and(|experiment| experiment.earlier > 0);
-    let choose = |mut pairs: Vec<Pair>| {
-        pairs.sort_by_key(|(name, _)| props.registry.collectors.iter().position(|entry| entry.name == *name));
+    let choose = |pairs: Vec<Pair>| {
+        let pairs = sorted_by(pairs, |(name, _)| props.registry.place_of(name) as f64);
         let curves = pairs
             .iter()
             .map(|(collector, estimator)| format!("{collector}:{estimator}"))

@@ -8,6 +8,7 @@ use yew::prelude::*;
 use super::address::Address;
 use super::{browser, export};
 use crate::chart::{self, Figure, Layout, OVERSAMPLING, Painter, Theme};
+use crate::math::sorted_by;
 use crate::words::{self, grouped, significant};
 
 #[derive(PartialEq, Properties)]
@@ -96,9 +97,8 @@ pub fn Plot(props: &Props) -> Html {
 }
 
 fn table(figure: &Figure) -> Html {
-    let mut places: Vec<_> =
-        figure.series.iter().flat_map(|series| &series.marks).map(|mark| mark.x).collect();
-    places.sort_by(f64::total_cmp);
+    let mut places =
+        sorted_by(figure.series.iter().flat_map(|series| &series.marks).map(|mark| mark.x), |x| *x);
     places.dedup();
     let row = |x: &f64| {
         let values = figure.series.iter().map(|series| {
@@ -188,8 +188,7 @@ fn values(figure: &Figure, pointed: Pointed, theme: &Theme) -> Html {
         figure.series.iter().enumerate().filter_map(|(index, series)| {
             Some((index, series.marks.iter().find(|mark| mark.x == pointed.x)?))
         });
-    let mut marks: Vec<_> = at.collect();
-    marks.sort_by(|(_, left), (_, right)| right.y.total_cmp(&left.y));
+    let marks = sorted_by(at, |(_, mark)| -mark.y);
     let rows = marks.iter().map(|&(index, mark)| {
         let (series, is_pointed) = (&figure.series[index], index == pointed.series);
         html! {

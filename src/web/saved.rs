@@ -5,6 +5,7 @@
 use super::browser::{stored, window};
 use super::pool::build;
 use crate::experiment::{Outline, Summary};
+use crate::math::sorted_by;
 
 const PREFIX: &str = "rollout-lab-run ";
 const MOST_RUNS: usize = 8;
@@ -18,10 +19,10 @@ pub fn save(link: &str, summary: &Summary) -> Option<()> {
     let (storage, key) = (window().local_storage().ok()??, key(link));
     let keys = (0..storage.length().ok()?).filter_map(|index| storage.key(index).ok()?);
     let others = keys.filter(|other| other.starts_with(PREFIX) && *other != key);
-    let mut by_age: Vec<_> = others
-        .filter_map(|other| Some((storage.get_item(&other).ok()??.split_once(' ')?.0.to_owned(), other)))
-        .collect();
-    by_age.sort();
+    let dated = others.filter_map(|other| {
+        Some((storage.get_item(&other).ok()??.split_once(' ')?.0.parse::<f64>().ok()?, other))
+    });
+    let by_age = sorted_by(dated, |(saved_at, _)| *saved_at);
     by_age.iter().rev().skip(MOST_RUNS - 1).for_each(|(_, oldest)| _ = storage.remove_item(oldest));
     // Storage holds text, so each byte becomes the character with its number.
     let text: String = postcard::to_stdvec(summary).ok()?.into_iter().map(char::from).collect();

@@ -2,6 +2,7 @@
 
 use super::{counted, curve_labels, grouped, significant};
 use crate::experiment::{Accuracy, Experiment, Gain, Origin, Point, Schedule, Summary, Truth};
+use crate::math::sorted_by;
 
 /// With more curves than this, a verdict names only the best and the worst.
 const NAMED_IN_FULL: usize = 4;
@@ -98,8 +99,10 @@ pub fn verdict(summary: &Summary) -> Option<String> {
     let scored = labels.iter().enumerate().filter(|(curve, _)| !outline.curves[*curve].is_diagnostic);
     let points: Vec<_> = scored.map(|(curve, label)| (label, summary.point(curve, checkpoint))).collect();
     let complete = points.iter().filter(|(_, point)| point.missing.is_empty());
-    let mut ranked: Vec<_> = complete.filter_map(|(label, point)| Some((*label, point.accuracy?))).collect();
-    ranked.sort_by(|(_, left), (_, right)| left.mse.total_cmp(&right.mse));
+    let ranked =
+        sorted_by(complete.filter_map(|(label, point)| Some((*label, point.accuracy?))), |(_, accuracy)| {
+            accuracy.mse
+        });
 
     let mut clear: Vec<_> = ranked.iter().filter(|(_, accuracy)| is_clear(accuracy.gain)).collect();
     if clear.len() > NAMED_IN_FULL {

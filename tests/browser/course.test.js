@@ -123,7 +123,7 @@ test("a lesson waits for a prediction, by keyboard alone, and then explains", as
   await page.getByText("Projector view").focus();
   for (const key of ["Tab", "ArrowDown", "Tab", "Enter"]) await page.keyboard.press(key);
   await page.getByTestId("explanation").locator("mfrac").waitFor();
-  assert.match(await page.locator("label:has(:checked)").textContent(), /Four times.*Right/);
+  assert.match(await page.locator(".predictions label:has(:checked)").textContent(), /Four times.*Right/);
   await page.getByTestId("card-mse").getByText("Table").press("Enter");
   assert.equal(await page.getByTestId("card-mse").locator("tbody tr").count(), 5);
   await page.close();

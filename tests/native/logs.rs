@@ -9,6 +9,8 @@ use rollout_lab::experiment::Registry;
 use rollout_lab::io::log::write_log;
 use rollout_lab::logs::{Options, estimate as in_process};
 
+use rollout_lab::policy::Policy;
+
 use crate::support::{assert_close, last_point, plan, seeded};
 
 struct Printed {
@@ -110,6 +112,15 @@ fn only_independent_episodes_get_an_interval_and_a_cut_one_is_named() {
     assert_eq!(robust.rows["mc"]["note"], "no interval: its episodes depend on each other");
     assert!(robust.rows.values().all(|row| row["lower"].is_empty()));
 
+    let uniform = Policy::uniform(16, 4).to_json(None);
+    let of_another = estimate(collected("env=gridworld&collectors=ros&episodes=5", 0), &uniform, "");
+    assert!(of_another.rows["mc"]["note"].starts_with("the behaviour policy's value"));
+    estimate("episode,reward,terminated,truncated\n1,1,1,0\n2,1,0,0\n2,2,0,0\n", "", "").gives(
+        &["mc"],
+        1.0,
+        0.0,
+    );
+
     let cut = estimate(
         "episode,reward,terminated,truncated\n1,1,0,1\n2,1,0,0\n2,2,1,0\n3,7,0,0\n",
         "",
@@ -124,8 +135,8 @@ fn only_independent_episodes_get_an_interval_and_a_cut_one_is_named() {
 #[test]
 fn intervals_on_another_policy_s_logs_cover_the_true_value() {
     let (registry, link) =
-        (Registry::default(), "env=gridworld&gridworld.slip=0.3&horizon=3&collectors=os&episodes=600");
-    let truth = plan(&format!("{link}&episodes=600&trials=1")).summarise().unwrap().truth().unwrap().value;
+        (Registry::default(), "env=gridworld&gridworld.slip=0.3&horizon=3&collectors=os&episodes=3000");
+    let truth = plan(&format!("{link}&trials=1")).summarise().unwrap().truth().unwrap().value;
     let entries = ["ois", "wis", "pdis", "pdwis", "mb", "wdr"].map(|name| registry.estimator(name).unwrap());
     let (target, behaviour, mut covered) =
         (plan(link).policy, plan(&format!("{link}&policy=uniform")), [0; 6]);
@@ -322,6 +333,8 @@ fn what_is_wrong_or_ambiguous_is_named_by_line_and_column() {
     }
     estimate("episode\treward\n1\t1,250\n", "", "")
         .refuses("line 2, column reward: its mark could stand for thousands");
+    estimate("episode,reward,note\n0,1,\"oops\n1,5,a\n", "", "").refuses("line 2 opens a quote");
+    estimate("episode,reward\n1.23457E+17,1\n", "", "").refuses("line 2, column episode");
     estimate("1,2\n3,4\n", "", "").refuses("no header row");
 }
 

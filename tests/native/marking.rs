@@ -17,14 +17,14 @@ fn homework() -> Assignment {
 
 /// The hand-in of a student who ran `homework` with these choices, and answered rightly for that.
 fn hand_in(homework: &Assignment, student: &str, choices: &str, text: &str) -> String {
-    let (plan, run) = attempt(&homework.parts[0], student, choices);
+    let (plan, run) = attempt(homework, 0, student, choices);
     let right = homework.parts[0].asks().next().unwrap().answer(&run.summary).unwrap();
     let mut settings = plan.experiment.link;
     settings.retain(|key| key != "gamma");
     let part = HandedPart {
         settings: settings.to_string(),
         fingerprint: run.summary.fingerprint().unwrap(),
-        answers: vec![format!("{right:.3e}"), text.into()],
+        answers: vec![format!("{right:.3}").replace('.', ","), text.into()],
     };
     HandIn::new(homework, student, "2030-01-02T00:00:00Z".into(), vec![part]).to_json()
 }
@@ -116,9 +116,9 @@ fn every_kind_of_file_and_student_gets_a_row() {
 #[test]
 fn a_student_s_text_cannot_become_a_formula() {
     let set = homework();
-    let rows = mark(&set, &[("x.json", hand_in(&set, "=1+1", "", " @SUM(A1);=2\n-3").into())], "+x");
+    let rows = mark(&set, &[("x.json", hand_in(&set, "=1+1", "", " @SUM(A1);=2\n-3").into())], "+7\n=1+1");
     let cells: Vec<_> = rows.iter().map(|row| [&*row["student"], &*row["q2_text"]]).collect();
-    assert_eq!(cells, [["'+x", ""], ["'=1+1", "' @SUM(A1);'=2\n'-3"]]);
+    assert_eq!(cells, [["'+7", ""], ["'=1+1", "' @SUM(A1);'=2\n'-3"]]);
 }
 
 #[test]
@@ -132,9 +132,15 @@ fn a_roster_is_read_as_people_keep_it() {
         "Lee,s1\nOng,s2",
         "Spring term\n\nFirst name\tID\tSIS User ID\nA\t7\ts1\nB\t8\t S2",
         "\"Lee, A\";s1\nB;s2",
+        "Matrikelnummer,Rolle\ns1,Student\ns2,Student",
+        "s1,Ada,Student\ns2,Bo,Student",
+        "s1, s2",
+        "Class list\nNetID\ns1\n#s2",
+        "s1\ns2@example.edu",
     ];
     for roster in rosters {
         assert_eq!(read_roster(roster, &sent).unwrap(), ["s1", "s2"], "{roster:?}");
     }
-    assert!(read_roster("id\n", &sent).is_err());
+    assert!(read_roster("id\ns7", &sent).unwrap_err().contains("none of the hand-ins"));
+    assert!(read_roster("id,name\ns2,\"Ada\ns1,Bo", &sent).unwrap_err().contains("line 2 opens a quote"));
 }

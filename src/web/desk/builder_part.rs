@@ -55,7 +55,7 @@ pub fn part_form(
             if let Ok(experiment) = &experiment {
                 <small>{words::introduction(experiment)}{" "}<a href={format!("?{}", experiment.link)} target="_blank">{"Open it in the lab"}</a></small>
                 <details>
-                    <summary>{format!("Controls: {} free, {} hidden, and the rest locked", part.free.len(), part.hidden.len())}</summary>
+                    <summary>{format!("Controls: {} free, {} hidden, and the rest locked", part.free.len(), fields.iter().filter(|field| part.hides(field.setting.key, experiment)).count())}</summary>
                     <div class="grid">{for fields.iter().filter(|field| ![SEED, VERSION].contains(&field.setting)).filter_map(|field| control(part, field, experiment, edit))}</div>
                 </details>
             }

@@ -109,6 +109,13 @@ fn Stages(StagesProps { desk, lesson, on_projector }: &StagesProps) -> Html {
     let experiment =
         use_memo(lesson.link.clone(), |link| Reading::new(link, &desk.registry).experiment.map(Shared::new));
     let progress = use_run((*experiment).clone().ok().filter(|_| stage.has_begun), Start::Afresh);
+    let live = use_node_ref();
+    // On a projector the question fills the screen, and the charts begin below it.
+    use_effect_with((live.clone(), stage.has_begun, *on_projector), |(live, _, on_projector)| {
+        live.cast::<web_sys::Element>()
+            .filter(|_| *on_projector)
+            .inspect(|live| live.scroll_into_view_with_bool(false));
+    });
     let experiment = match &*experiment {
         Ok(experiment) => experiment,
         Err(problems) => return refusal("This lesson’s link cannot run", &[problems.to_string()]),
@@ -145,13 +152,13 @@ fn Stages(StagesProps { desk, lesson, on_projector }: &StagesProps) -> Html {
             if let Some(Phase::Failed(cause)) = &progress.phase {
                 {refusal("The run failed", std::slice::from_ref(cause))}
             } else if stage.has_begun {
-                <div class="live" key={on_projector.to_string()}>
+                <div class="live" ref={live} key={on_projector.to_string()}>
                     if !on_projector { <Scenes registry={desk.registry.clone()} experiment={experiment.clone()} plan={progress.plan.clone()} theme={desk.theme} /> }
                     <Charts registry={desk.registry.clone()} experiment={experiment.clone()} summary={progress.summary.clone()} theme={desk.theme} {revealed} />
                 </div>
             }
             if let Some(next) = next {
-                <div class="row">
+                <div class="row advance">
                     <button class="primary" data-testid="advance" disabled={stage.prediction.is_none() && !on_projector} {onclick}>{next}</button>
                     if stage.prediction.is_none() && !on_projector { <small>{"Predict first."}</small> }
                 </div>

@@ -170,9 +170,14 @@ fn Marking(MarkingProps { assignment, on_open }: &MarkingProps) -> Html {
     };
     let (to_roster, to_files) = (on_roster.clone(), on_files.clone());
     use_drops(Callback::from(move |files: Vec<Picked>| {
-        let (rosters, others) = files
-            .into_iter()
-            .partition(|file| file.has_extension(&["csv", "tsv", "txt"]) && !file.path.contains('/'));
+        // Any other file might be a hand-in, and gets a row.
+        let is_list = |file: &Picked| {
+            file.has_extension(&["csv", "tsv", "txt"])
+                && !file.path.contains('/')
+                && !file.path.contains(".json")
+        };
+        let has_one = files.iter().filter(|file| is_list(file)).count() == 1;
+        let (rosters, others) = files.into_iter().partition(|file| has_one && is_list(file));
         to_roster.emit(rosters);
         to_files.emit(others);
     }));

@@ -29,12 +29,7 @@ pub fn Steps(props: &Props) -> Html {
         (_, _, Some(plan)) => {
             let arms = &plan.experiment.arms;
             let chosen = arm.or(arms.iter().position(|arm| !arm.data.ratios)).unwrap_or(0);
-            let place = props
-                .registry
-                .collectors
-                .iter()
-                .position(|entry| entry.name == arms[chosen].collector.name)
-                .unwrap_or(0);
+            let place = props.registry.place_of(arms[chosen].collector.name);
             let setter = arm.setter();
             html! {
                 <>

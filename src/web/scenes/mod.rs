@@ -86,7 +86,7 @@ impl Scenes {
 }
 
 fn place(props: &Props, arm: &Arm) -> usize {
-    props.registry.collectors.iter().position(|entry| entry.name == arm.collector.name).unwrap_or(0)
+    props.registry.place_of(arm.collector.name)
 }
 
 impl Component for Scenes {
