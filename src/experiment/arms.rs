@@ -26,11 +26,6 @@ pub struct Arm {
 }
 
 impl Arm {
-    /// Whether the thesis has its collector and all its estimators.
-    pub fn is_in_thesis(&self) -> bool {
-        self.collector.in_thesis && self.estimators.iter().all(|entry| entry.in_thesis)
-    }
-
     /// Its estimators, then its diagnostics.
     pub fn measures(&self) -> impl Iterator<Item = &'static EstimatorEntry> {
         self.estimators.iter().chain(&self.diagnostics).copied()

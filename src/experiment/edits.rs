@@ -6,7 +6,7 @@ use super::settings::{
     SEED, STEPS, TRIALS, TRUTH, TRUTH_SE,
 };
 use super::{Experiment, Query, Reading, Registry, Schedule};
-use crate::collect::{os, revar};
+use crate::collect::{balanced, revar};
 use crate::estimate::{dr, mb};
 use crate::setting::Setting;
 
@@ -115,7 +115,7 @@ impl Experiment {
         if self.task.domain.spaces().is_tabular() {
             (revar::ENTRY.name, mb::ENTRY.name)
         } else {
-            (os::ENTRY.name, dr::CROSS_FITTED_ENTRY.name)
+            (balanced::TWIN_ENTRY.name, dr::CROSS_FITTED_ENTRY.name)
         }
     }
 

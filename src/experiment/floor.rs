@@ -44,7 +44,7 @@ impl FloorPlan {
         }
         match record {
             Some(record) => Self::Known(record.starts.value_variance()),
-            None if experiment.arms.iter().all(|arm| arm.is_in_thesis()) => Self::Known(None),
+            None if experiment.is_in_thesis() => Self::Known(None),
             None => Self::Measured,
         }
     }

@@ -75,6 +75,13 @@ impl Experiment {
         Reading::new(&Query::parse(link), registry).experiment
     }
 
+    /// Whether the thesis has all its collectors and estimators.
+    pub fn is_in_thesis(&self) -> bool {
+        self.arms
+            .iter()
+            .all(|arm| arm.collector.in_thesis && arm.estimators.iter().all(|entry| entry.in_thesis))
+    }
+
     /// Its curves, in the order of every report.
     pub fn curves(&self) -> Vec<Curve> {
         let curves = self.arms.iter().flat_map(|arm| {

@@ -18,6 +18,8 @@ const MIN_TRUTH_CHUNKS: u32 = 16;
 /// Rollouts for each episode of a trial. The truth's error then stays under a tenth of the MSE of any method up
 /// to 12 times better than on-policy sampling.
 const ROLLOUTS_PER_EPISODE: f64 = 128.0;
+/// So many times as many, beside a method that is not from the thesis and may be a hundred times better.
+const FOR_BETTER_METHODS: f64 = 8.0;
 
 /// A policy's value.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,7 +81,8 @@ impl TruthPlan {
         if let Some(record) = record {
             return Self::Known(Truth::from(&record.rollouts));
         }
-        let chunks = (ROLLOUTS_PER_EPISODE * episodes / TRUTH_CHUNK as f64).ceil() as u32;
+        let more = if experiment.is_in_thesis() { 1.0 } else { FOR_BETTER_METHODS };
+        let chunks = (more * ROLLOUTS_PER_EPISODE * episodes / TRUTH_CHUNK as f64).ceil() as u32;
         Self::Chunks(chunks.clamp(MIN_TRUTH_CHUNKS, MAX_TRUTH_CHUNKS))
     }
 

@@ -11,7 +11,7 @@ pub(super) const ENTRIES: &[Entry] = &[Entry {
             "CartPole",
             "env=cartpole&curves=os:mc,os:cfdr,ros:mc,roa:mc,balanced:mc",
             "budget=128&trials=40",
-            "BALANCED matches ROS and ROA with nothing to tune, and CFDR leaves all three far behind.",
+            "BALANCED about halves the error with nothing to tune, and CFDR leaves every collector far behind.",
         ),
         Panel::new(
             "beyond-bandit",

@@ -80,22 +80,23 @@ impl<'a> Sheet<'a> {
         mut visit: impl FnMut(&csv::StringRecord, u32) -> Result<(), String>,
     ) -> Result<(), String> {
         let (mut reader, mut row) = (reader(self.text, self.separator), csv::StringRecord::new());
-        let mut next = |row: &mut _| {
-            reader.read_record(row).expect("text in memory is valid, and rows may differ in length")
-        };
-        (0..skipped).for_each(|_| _ = next(&mut row));
-        while next(&mut row) {
-            let (cells, place) = (row.as_slice(), row.position().map_or(0, csv::Position::byte) as u32);
+        let mut rows_read = 0;
+        while reader.read_record(&mut row).expect("text in memory is valid, and rows may differ in length") {
+            let (cells, start) = (row.as_slice(), row.position().expect("a row that is read has a place"));
             // A stray quote makes one cell of the rows below it.
-            let is_row = |line: &str| line.matches(char::from(self.separator)).count() + 1 >= row.len();
-            if cells.contains('\n') && cells.lines().skip(1).any(is_row) {
+            let is_row =
+                |line: &str| line.matches(char::from(self.separator)).count() + 1 >= row.len().max(2);
+            let may_span_lines = reader.position().line() > start.line() + 1
+                || reader.position().byte() as usize == self.text.len();
+            if may_span_lines && cells.lines().skip(1).any(is_row) {
                 return Err(format!(
                     "line {} opens a quote that runs on over the rows below",
-                    self.line_at(place)
+                    self.line_at(start.byte() as u32)
                 ));
             }
-            if !cells.trim().is_empty() {
-                visit(&row, place)?;
+            rows_read += 1;
+            if rows_read > skipped && !cells.trim().is_empty() {
+                visit(&row, start.byte() as u32)?;
             }
         }
         Ok(())

@@ -193,6 +193,6 @@ test("one click adds the best pair, which another domain does not trip over", as
   assert.match(await page.getByTestId("results").textContent(), /not from the thesis.*no interval/);
   await page.locator('[name="env"]').selectOption("cartpole");
   await page.getByTestId("add-best").click();
-  assert.equal(query(page).get("curves"), "os:mc,bpg:ois,ros:mc,roa:mc,os:cfdr");
+  assert.equal(query(page).get("curves"), "os:mc,bpg:ois,ros:mc,roa:mc,twin:cfdr");
   await page.getByTestId("floor").waitFor();
 });

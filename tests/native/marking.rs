@@ -135,6 +135,7 @@ fn a_roster_is_read_as_people_keep_it() {
         "Matrikelnummer,Rolle\ns1,Student\ns2,Student",
         "s1,Ada,Student\ns2,Bo,Student",
         "s1, s2",
+        "\"Ada\nLee\",s1\nBo,s2",
         "Class list\nNetID\ns1\n#s2",
         "s1\ns2@example.edu",
     ];

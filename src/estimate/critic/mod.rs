@@ -8,7 +8,7 @@ use crate::policy::Policy;
 pub(super) use neural::cost;
 
 /// A network of fewer episodes guesses wildly about others, and a critic of zero does better.
-const FEWEST_FOR_NETWORK: usize = 4;
+const FEWEST_FOR_NETWORK: usize = 8;
 
 /// What a critic makes of one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
