@@ -20,6 +20,12 @@ const TABULAR_TOLERANCE: f64 = 0.2;
 pub fn check(registry: &Registry) {
     let estimators: Vec<_> = registry.estimators.iter().map(|entry| entry.name).collect();
     let diagnostics: Vec<_> = registry.diagnostics.iter().map(|entry| entry.name).collect();
+    for study in &registry.studies {
+        for (domain, _) in study.domains {
+            let link = format!("study={}&env={domain}&episodes=20,30&trials=1", study.name);
+            gives_numbers_or_reasons(&link, registry);
+        }
+    }
     for domain in &registry.domains {
         for collector in &registry.collectors {
             if collector.needs_table

@@ -1,7 +1,7 @@
 //! Rollout Lab compares ways of collecting and weighting data for policy evaluation.
 //!
 //! A link is an experiment: see [`experiment`]. Each module depends only on those before it in this list:
-//! [`math`] and [`setting`], [`mod@env`], [`policy`], [`collect`], [`estimate`], [`experiment`], [`words`], then
+//! [`math`] and [`setting`], [`mod@env`], [`policy`], [`collect`], [`estimate`], [`study`], [`experiment`], [`words`], then
 //! [`io`], [`chart`] and [`gallery`], [`course`] and [`logs`], and last the page or the command line.
 
 pub mod chart;
@@ -21,6 +21,7 @@ pub mod math;
 pub mod policy;
 pub mod setting;
 mod stamp;
+pub mod study;
 #[cfg(target_arch = "wasm32")]
 pub mod web;
 pub mod words;

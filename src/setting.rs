@@ -10,6 +10,8 @@ pub enum Kind {
     Real(f64, f64),
     /// A whole number from the first bound to the second.
     Whole(u64, u64),
+    /// One of these words.
+    Word(&'static [&'static str]),
     /// One of a list of names, which the link reader supplies.
     Name,
 }
@@ -25,11 +27,19 @@ pub enum Shape {
     Sweep,
 }
 
-/// When a collector's setting has an effect.
+/// When a method's setting has an effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Applies {
-    /// Whenever the collector runs.
+    /// Whenever the method runs.
     Always,
+    /// Where actions are discrete.
+    ToDiscreteActions,
+    /// Where states are discrete.
+    ToTables,
+    /// Where states are continuous.
+    ToContinuousStates,
+    /// On the domain of this name.
+    ToDomain(&'static str),
     /// Where actions are continuous.
     ToContinuousActions,
     /// Where trials start from earlier data.
@@ -104,6 +114,31 @@ impl Setting {
     }
 }
 
+impl Kind {
+    /// Reads one item, in lower case, if it is of this kind.
+    pub fn read(self, text: &str) -> Option<Number> {
+        /// Past this, a whole number written as a real one may have lost digits.
+        const EXACT: f64 = (1u64 << 53) as f64;
+        // A query reads the plus of 1e+3 as a space, and typeset text has its own minus.
+        let tidy = text.replace("e ", "e+").replace('−', "-");
+        let real = tidy.parse::<f64>().ok();
+        match self {
+            Self::Real(low, high) => {
+                real.filter(|value| (low..=high).contains(value)).map(|value| Number::Real(value + 0.0))
+            }
+            Self::Whole(low, high) => {
+                let from_real = real.filter(|value| value.fract() == 0.0 && (0.0..EXACT).contains(value));
+                let whole = tidy.parse().ok().or(from_real.map(|value| value as u64));
+                whole.filter(|value| (low..=high).contains(value)).map(Number::Whole)
+            }
+            Self::Word(words) => {
+                words.iter().position(|word| *word == text).map(|place| Number::Word(words[place], place))
+            }
+            Self::Name => None,
+        }
+    }
+}
+
 impl fmt::Display for Kind {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match *self {
@@ -111,6 +146,7 @@ impl fmt::Display for Kind {
                 write!(out, "a number from {} to {}", Number::Real(low), Number::Real(high))
             }
             Self::Whole(low, high) => write!(out, "a whole number from {low} to {high}"),
+            Self::Word(words) => write!(out, "one of {}", words.join(", ")),
             Self::Name => write!(out, "a name"),
         }
     }
@@ -123,6 +159,8 @@ pub enum Number {
     Real(f64),
     /// An item of [`Kind::Whole`].
     Whole(u64),
+    /// An item of [`Kind::Word`], with its place among the words.
+    Word(&'static str, usize),
 }
 
 impl Number {
@@ -130,7 +168,7 @@ impl Number {
     pub fn real(self) -> f64 {
         match self {
             Self::Real(value) => value,
-            Self::Whole(value) => value as f64,
+            _ => self.whole() as f64,
         }
     }
 
@@ -139,6 +177,7 @@ impl Number {
         match self {
             Self::Real(value) => value as u64,
             Self::Whole(value) => value,
+            Self::Word(_, place) => place as u64,
         }
     }
 }
@@ -152,17 +191,30 @@ impl fmt::Display for Number {
             }
             Self::Real(value) => write!(out, "{value}"),
             Self::Whole(value) => write!(out, "{value}"),
+            Self::Word(word, _) => out.write_str(word),
         }
     }
 }
 
-/// The checked values of a domain's or a collector's settings.
+/// The checked values of a domain's or a method's settings.
 ///
 /// Asking for a setting that its entry does not declare is a bug, and panics.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Values(BTreeMap<&'static str, Vec<Number>>);
 
 impl Values {
+    /// The general default of each of these settings.
+    pub fn defaults(settings: &[Setting]) -> Self {
+        let mut values = Self::default();
+        settings.iter().for_each(|setting| {
+            values.insert(
+                setting,
+                setting.default.split(',').filter_map(|item| setting.kind.read(item)).collect(),
+            )
+        });
+        values
+    }
+
     pub(crate) fn insert(&mut self, setting: &Setting, items: Vec<Number>) {
         self.0.insert(setting.key, items);
     }
@@ -177,7 +229,7 @@ impl Values {
         self.items(setting)[0].real()
     }
 
-    /// A whole setting.
+    /// A whole setting, or the place of a word.
     pub fn whole(&self, setting: &Setting) -> u64 {
         self.items(setting)[0].whole()
     }

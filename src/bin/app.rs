@@ -1,5 +1,5 @@
 //! The page's first download: the lab.
 
 fn main() {
-    rollout_lab::web::main_without_desk(Default::default());
+    rollout_lab::web::main_without_desk();
 }

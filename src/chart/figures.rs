@@ -5,6 +5,7 @@ use crate::estimate::{EstimatorEntry, Needs};
 use crate::experiment::{Curve, Origin, Registry, Summary, Truth};
 use crate::io::results::{Row, rows};
 use crate::math::Z_95;
+use crate::study::{Metric, StudyEntry};
 use crate::words::curve_labels;
 
 /// A curve that has blown up leaves the frame at this many times the highest point of the tamest curve.
@@ -127,8 +128,7 @@ impl Results {
     /// A diagnostic's mean against data, with 95% bands.
     pub fn diagnostic(&self, entry: &EstimatorEntry) -> Figure {
         let mut figure = self.figure(Some(entry.name), |row| {
-            let error = (row.variance? / (f64::from(row.trials) - 1.0)).sqrt();
-            Some((row.mean?, log_band(row.mean?, error)))
+            Some((row.mean?, row.standard_error().and_then(|error| log_band(row.mean?, error))))
         });
         let values = figure.series.iter().flat_map(|series| &series.marks).map(|mark| mark.y);
         // What needs a table is a count.
@@ -139,6 +139,35 @@ impl Results {
         };
         figure.left_zone = None;
         figure
+    }
+
+    /// A study's metric against episodes, with 95% bands.
+    pub fn metric(&self, study: &StudyEntry, metric: &Metric, rule: Option<Zone>) -> Figure {
+        let mut figure = self.figure(Some(metric.name), |row| {
+            let (mean, error) = (row.mean?, row.standard_error());
+            let band = |error: f64| {
+                if metric.is_error {
+                    log_band(mean, error)
+                } else {
+                    Some([mean - Z_95 * error, mean + Z_95 * error])
+                }
+            };
+            Some((mean, error.and_then(band)))
+        });
+        let heights = figure.series.iter().flat_map(|series| &series.marks).map(|mark| mark.y);
+        figure.y = match metric.is_error {
+            true => Axis::covering(metric.title, true, heights, 0.07),
+            false => {
+                Axis::covering(metric.title, false, heights.chain(rule.as_ref().map(|rule| rule.edge)), 0.07)
+            }
+        };
+        figure.x = Axis::covering(
+            study.axis,
+            study.has_logarithmic_axis,
+            self.rows().map(|row| row.checkpoint as f64),
+            0.03,
+        );
+        Figure { rule, ..figure }
     }
 
     fn rows(&self) -> impl Iterator<Item = &Row> {

@@ -97,15 +97,22 @@ impl Style {
 /// One style for each curve.
 pub fn styles(curves: &[Curve], registry: &Registry) -> Vec<Style> {
     let place = |names: &[&str], name: &str| names.iter().position(|other| *other == name).unwrap_or(0);
-    let mut collectors: Vec<&str> = registry.collectors.iter().map(|entry| entry.name).collect();
-    collectors.extend(distinct(
-        curves.iter().map(|curve| &*curve.collector).filter(|name| registry.collector(name).is_none()),
-    ));
-    let style = |curve: &Curve| {
+    // A study's methods are no collectors, and take the colours in their own order.
+    let is_study = curves.iter().all(|curve| curve.is_diagnostic);
+    let listed = registry.collectors.iter().map(|entry| entry.name).filter(|_| !is_study);
+    let collectors = distinct(listed.chain(curves.iter().map(|curve| &*curve.collector)));
+    let sweeps: Vec<_> = curves.iter().map(|curve| curve.swept(curves).collect::<String>()).collect();
+    let style = |(curve, own): (&Curve, &String)| {
         let siblings = || curves.iter().filter(|other| other.collector == curve.collector);
-        let sweep = distinct(siblings().map(|other| &*other.params));
+        let sweep = distinct(
+            curves
+                .iter()
+                .zip(&sweeps)
+                .filter(|(other, _)| other.collector == curve.collector)
+                .map(|(_, sweep)| &**sweep),
+        );
         let last = sweep.len() as f64 - 1.0;
-        let (collector, swept) = (place(&collectors, &curve.collector), place(&sweep, &curve.params));
+        let (collector, swept) = (place(&collectors, &curve.collector), place(&sweep, own));
         let estimators =
             distinct(siblings().filter(|other| !other.is_diagnostic).map(|other| &*other.estimator));
         Style {
@@ -116,7 +123,7 @@ pub fn styles(curves: &[Curve], registry: &Registry) -> Vec<Style> {
             dashes: place(&estimators, &curve.estimator),
         }
     };
-    curves.iter().map(style).collect()
+    curves.iter().zip(&sweeps).map(style).collect()
 }
 
 fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {

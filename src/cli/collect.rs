@@ -19,6 +19,11 @@ pub struct Arguments {
 
 pub fn collect(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
     let plan = arguments.subject.plan(registry)?;
+    if plan.experiment.study.is_some() {
+        return Err(Failure::input(
+            "a study has no log. Name a collector in its place, as in collectors=fixed",
+        ));
+    }
     let [arm] = &plan.experiment.arms[..] else {
         let count = plan.experiment.arms.len();
         return Err(Failure::input(format!(

@@ -16,9 +16,9 @@ pub struct Arguments {
     /// The output of `run`, or the page's CSV. Curves of several files are drawn together
     #[arg(required = true, value_name = "RESULTS.csv")]
     files: Vec<PathBuf>,
-    /// What to draw: mse, estimate, or a diagnostic such as kl
-    #[arg(long, default_value = "mse", value_name = "WHAT")]
-    show: String,
+    /// What to draw: mse, estimate, a diagnostic such as kl, or a study's metric [default: mse, or the first metric]
+    #[arg(long, value_name = "WHAT")]
+    show: Option<String>,
     /// Draw the MSE in reward units, and not relative to the true value
     #[arg(long)]
     absolute: bool,
@@ -95,21 +95,36 @@ fn choose_figure(arguments: &Arguments, results: &Results, registry: &Registry) 
     // Dividing by a value that cannot be told from zero would show only its noise.
     let near_zero = rows()
         .any(|row| row.truth.zip(row.truth_se).is_some_and(|(truth, error)| truth.abs() <= 10.0 * error));
-    let figure =
-        match (arguments.show.to_lowercase().as_str(), registry.diagnostic(&arguments.show.to_lowercase())) {
-            ("mse", _) => results.errors(!arguments.absolute && !near_zero),
-            ("estimate", _) => results.estimates(),
-            (_, Some(entry)) => results.diagnostic(entry),
-            (other, None) => {
-                let diagnostics: Vec<_> = registry.diagnostics.iter().map(|entry| entry.name).collect();
-                return Err(Failure::input(format!(
-                    "--show {other}: it takes mse, estimate, {}",
-                    diagnostics.join(", ")
-                )));
-            }
-        };
+    let study = rows().find_map(|row| registry.study(row.study.as_ref()?));
+    let show = arguments
+        .show
+        .as_deref()
+        .unwrap_or(study.map_or("mse", |study| study.metrics[0].name))
+        .to_lowercase();
+    let figure = match (show.as_str(), registry.diagnostic(&show)) {
+        (name, _) if let Some(study) = study => {
+            let names = || Vec::from_iter(study.metrics.iter().map(|metric| metric.name)).join(", ");
+            results.metric(
+                study,
+                study
+                    .metric(name)
+                    .ok_or_else(|| Failure::input(format!("--show {name}: it takes {}", names())))?,
+                None,
+            )
+        }
+        ("mse", _) => results.errors(!arguments.absolute && !near_zero),
+        ("estimate", _) => results.estimates(),
+        (_, Some(entry)) => results.diagnostic(entry),
+        (other, None) => {
+            let diagnostics: Vec<_> = registry.diagnostics.iter().map(|entry| entry.name).collect();
+            return Err(Failure::input(format!(
+                "--show {other}: it takes mse, estimate, {}",
+                diagnostics.join(", ")
+            )));
+        }
+    };
     if figure.series.iter().all(|series| series.marks.is_empty()) {
-        return Err(Failure::input(format!("the files hold no {} to draw", arguments.show)));
+        return Err(Failure::input(format!("the files hold no {show} to draw")));
     }
     Ok(figure)
 }
@@ -121,6 +136,9 @@ fn read_results(files: &[PathBuf], registry: &Registry) -> Result<Results, Failu
         for row in read_rows(read_text(path)?.as_bytes()).map_err(|error| Failure::in_file(path, error))? {
             if curves.first().is_some_and(|(_, rows)| rows[0].unit != row.unit) {
                 return Err(Failure::in_file(path, "steps and episodes cannot share an axis"));
+            }
+            if curves.first().is_some_and(|(_, rows)| rows[0].study != row.study) {
+                return Err(Failure::in_file(path, "a study can share a figure only with itself"));
             }
             let curve = row.curve();
             match curves[first..].iter_mut().find(|(known, _)| *known == curve) {

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Failure;
-use crate::experiment::{Experiment, MAX_TRUTH_CHUNKS, Registry, Truth, floor_chunk, truth_chunk};
-use crate::policy::bundled::{self, Bundled, Record};
+use crate::experiment::{MAX_TRUTH_CHUNKS, Registry, Truth, floor_chunk, truth_chunk};
+use crate::policy::bundled::{self, Bundled, Making, Record};
 use crate::policy::train::reinforce;
 use crate::policy::{Policy, Rollouts, Starts};
 
@@ -21,6 +21,9 @@ pub struct Arguments {
     /// The folder for the policies and their index.json. The bundled ones are in www/policies
     #[arg(long, value_name = "FOLDER")]
     out: PathBuf,
+    /// Make only these files, such as lds-hanna.json. The index keeps what is on record of the others
+    #[arg(long, value_name = "FILES", value_delimiter = ',')]
+    only: Vec<String>,
 }
 
 pub fn train(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
@@ -29,6 +32,10 @@ pub fn train(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> 
     table.write_record(["env", "policy", "updates", "mean_length", "value", "value_se"])?;
     let mut index = Vec::new();
     for bundled in bundled::ALL {
+        if !arguments.only.is_empty() && !arguments.only.contains(&bundled.file()) {
+            index.push(bundled.record().clone());
+            continue;
+        }
         let (json, record) = make(bundled, registry)?;
         fs::write(arguments.out.join(&record.file), json + "\n")?;
         let (length, truth) = (record.rollouts.mean_length(), Truth::from(&record.rollouts));
@@ -48,8 +55,11 @@ pub fn train(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> 
 }
 
 fn make(bundled: &Bundled, registry: &Registry) -> Result<(String, Record), Failure> {
-    let task = Experiment::parse(&format!("env={}", bundled.domain), registry).map_err(Failure::input)?.task;
-    let (trained, updates) = reinforce(&task, &bundled.recipe, bundled::SEED).map_err(Failure::input)?;
+    let task = registry.domain(bundled.domain).expect("every bundled policy has its domain").task();
+    let (trained, updates) = match bundled.making {
+        Making::Trained(recipe) => reinforce(&task, &recipe, bundled::SEED).map_err(Failure::input)?,
+        Making::Written(write, _) => (write().into(), 0),
+    };
     let json = trained.to_json(Some(bundled.domain));
     // Saving rounds the input's gain into its scale, so the value is measured on what was saved.
     let policy = Arc::new(Policy::from_json(&json).map_err(Failure::input)?.0);

@@ -1,11 +1,13 @@
 //! Behaviour policy gradient (Hanna, Thomas, Stone and Niekum, 2017).
 //!
 //! The behaviour policy b starts as π, and descends the variance of importance sampling. After each batch it adds
-//! lr · mean((ρ·G/v)² · Σₜ ∇ log b(aₜ|sₜ)) to its parameters, where ρ is an episode's importance ratio, G its
-//! return, and v the pilot's scale of a return.
+//! lr · mean(((ρ·G/v)² − B) · Σₜ ∇ log b(aₜ|sₜ)) to its parameters, where ρ is an episode's importance ratio, G its
+//! return, and v the pilot's scale of a return. The baseline B is 0, or the last batch's mean of that square.
+
+use std::sync::Arc;
 
 use super::{Collector, CollectorEntry, Context, Data, Explanation, Noise};
-use crate::policy::{Actor, Diverged, Gradient};
+use crate::policy::{Actor, Diverged, Gradient, Policy};
 use crate::setting::{Kind, Setting, Values};
 
 const LEARNING_RATE: Setting = Setting::new(
@@ -16,7 +18,14 @@ const LEARNING_RATE: Setting = Setting::new(
 )
 .sweep()
 .default("1e-6")
-.by_domain(&[("bandit", "0.01"), ("gridworld", "0.01"), ("cartpole/later", "1e-6"), ("cartpole", "5e-5")]);
+.by_domain(&[
+    ("bandit", "0.01"),
+    ("gridworld", "0.01"),
+    ("singlepath", "0.01"),
+    ("lds", "1e-9"),
+    ("cartpole/later", "1e-6"),
+    ("cartpole", "5e-5"),
+]);
 const BATCH: Setting = Setting::new(
     "bpg.batch",
     "Batch",
@@ -25,6 +34,25 @@ const BATCH: Setting = Setting::new(
 )
 .sweep()
 .default("10");
+
+const BASELINE: Setting = Setting::new(
+    "bpg.baseline",
+    "Baseline",
+    Kind::Whole(0, 1),
+    "1 takes the last batch's mean square from each episode's, which steadies the gradient.",
+)
+.sweep()
+.default("0");
+const NORMALISE: Setting = Setting::new(
+    "bpg.normalise",
+    "Normalised step",
+    Kind::Whole(0, 1),
+    "1 makes every step as long as the learning rate, whatever the gradient's size.",
+)
+.sweep()
+.default("0");
+/// The settings of the search, which DR-BPG has too.
+pub const SETTINGS: [Setting; 4] = [LEARNING_RATE, BATCH, BASELINE, NORMALISE];
 
 /// The registry's entry.
 pub const ENTRY: CollectorEntry = CollectorEntry {
@@ -35,36 +63,90 @@ pub const ENTRY: CollectorEntry = CollectorEntry {
     needs_table: false,
     data: Data { on_policy: false, ratios: true, independent: false },
     estimator: "ois",
-    settings: &[LEARNING_RATE, BATCH],
+    settings: &SETTINGS,
     build: |context, values| Box::new(BehaviourSearch::new(context, values)),
 };
 
+/// The behaviour policy, and its steps down the gradients that episodes give.
 #[derive(Clone)]
-struct BehaviourSearch {
+pub(super) struct Descent {
     learning_rate: f64,
     batch: u64,
-    return_scale: f64,
+    has_baseline: bool,
+    normalises: bool,
     target: Actor,
-    behaviour: Actor,
+    pub behaviour: Actor,
+    /// Minus the gradient, summed over this batch.
+    pub direction: Gradient,
+    pub baseline: f64,
+    squares: f64,
     episodes: u64,
-    episode_log_ratio: f64,
-    episode_score: Gradient,
-    batch_gradient: Gradient,
 }
 
-impl BehaviourSearch {
-    fn new(context: &Context, values: &Values) -> Self {
+impl Descent {
+    pub fn new(context: &Context, values: &Values) -> Self {
         Self {
             learning_rate: values.real(&LEARNING_RATE),
             batch: values.whole(&BATCH),
-            return_scale: context.return_scale,
+            has_baseline: values.whole(&BASELINE) == 1,
+            normalises: values.whole(&NORMALISE) == 1,
             target: Actor::new(&context.policy),
             behaviour: Actor::new(&context.policy),
+            direction: Gradient::zeros(&context.policy),
+            baseline: 0.0,
+            squares: 0.0,
             episodes: 0,
+        }
+    }
+
+    /// log π(action) − log b(action).
+    #[inline]
+    pub fn log_ratio(&mut self, observation: &[f64], action: &[f64]) -> Result<f64, Diverged> {
+        Ok(self.target.at(observation)?.log_probability(action)
+            - self.behaviour.at(observation)?.log_probability(action))
+    }
+
+    /// Counts an episode whose estimate has this square, and takes a step if that ends a batch.
+    pub fn end_episode(&mut self, square: f64) -> Result<(), Diverged> {
+        (self.episodes, self.squares) = (self.episodes + 1, self.squares + square);
+        if !self.episodes.is_multiple_of(self.batch) {
+            return Ok(());
+        }
+        let length = || self.direction.numbers().map(|number| number * number).sum::<f64>().sqrt();
+        let divisor = if self.normalises { length() } else { self.batch as f64 };
+        if divisor != 0.0 {
+            self.behaviour.shift(&self.direction, self.learning_rate / divisor)?;
+        }
+        self.direction.clear();
+        let mean_square = std::mem::take(&mut self.squares) / self.batch as f64;
+        self.baseline = if self.has_baseline { mean_square } else { 0.0 };
+        Ok(())
+    }
+}
+
+/// The collector.
+#[derive(Clone)]
+pub struct BehaviourSearch {
+    descent: Descent,
+    return_scale: f64,
+    episode_log_ratio: f64,
+    episode_score: Gradient,
+}
+
+impl BehaviourSearch {
+    /// Starts with b = π. `values` holds the [`SETTINGS`].
+    pub fn new(context: &Context, values: &Values) -> Self {
+        Self {
+            descent: Descent::new(context, values),
+            return_scale: context.return_scale,
             episode_log_ratio: 0.0,
             episode_score: Gradient::zeros(&context.policy),
-            batch_gradient: Gradient::zeros(&context.policy),
         }
+    }
+
+    /// b as it stands.
+    pub fn behaviour(&self) -> &Arc<Policy> {
+        self.descent.behaviour.policy()
     }
 }
 
@@ -75,29 +157,22 @@ impl Collector for BehaviourSearch {
         noise: &mut Noise,
         action: &mut [f64],
     ) -> Result<Option<f64>, Diverged> {
-        let behaviour = self.behaviour.at(observation)?;
-        behaviour.sample(&mut noise.action, action);
-        let log_ratio =
-            self.target.at(observation)?.log_probability(action) - behaviour.log_probability(action);
+        self.descent.behaviour.at(observation)?.sample(&mut noise.action, action);
+        let log_ratio = self.descent.log_ratio(observation, action)?;
         self.episode_log_ratio += log_ratio;
-        self.behaviour.add_score(observation, action, 1.0, &mut self.episode_score)?;
+        self.descent.behaviour.add_score(observation, action, 1.0, &mut self.episode_score)?;
         Ok(Some(log_ratio))
     }
 
     fn end_episode(&mut self, discounted_return: f64) -> Result<(), Diverged> {
-        let weighted = libm::exp(self.episode_log_ratio) * discounted_return / self.return_scale;
-        self.batch_gradient.add_scaled(&self.episode_score, weighted * weighted);
+        let weighted =
+            libm::exp(std::mem::take(&mut self.episode_log_ratio)) * discounted_return / self.return_scale;
+        self.descent.direction.add_scaled(&self.episode_score, weighted * weighted - self.descent.baseline);
         self.episode_score.clear();
-        self.episode_log_ratio = 0.0;
-        self.episodes += 1;
-        if self.episodes.is_multiple_of(self.batch) {
-            self.behaviour.shift(&self.batch_gradient, self.learning_rate / self.batch as f64)?;
-            self.batch_gradient.clear();
-        }
-        Ok(())
+        self.descent.end_episode(weighted * weighted)
     }
 
     fn explain(&self) -> Explanation {
-        Explanation::Sampled(self.behaviour.distribution().clone())
+        Explanation::Sampled(self.descent.behaviour.distribution().clone())
     }
 }

@@ -2,7 +2,9 @@
 
 pub mod balanced;
 pub mod bpg;
+pub mod drbpg;
 pub mod earlier;
+pub mod fixed;
 pub mod os;
 pub mod revar;
 pub mod roa;
@@ -13,7 +15,7 @@ use std::sync::Arc;
 use dyn_clone::DynClone;
 
 use crate::env::Transition;
-use crate::math::Stream;
+use crate::math::{Purpose, Stream};
 use crate::policy::{Distribution, Diverged, Policy};
 use crate::setting::{Applies, Kind, Setting, Values};
 
@@ -59,6 +61,18 @@ pub struct Noise {
     pub choice: Stream,
 }
 
+impl Noise {
+    /// The domain's randomness in one episode of one trial, and the collector's.
+    #[inline]
+    pub fn of_episode(seed: u64, trial: u64, episode: u64) -> (Stream, Self) {
+        let stream = |purpose| Stream::new(seed, trial, episode, purpose);
+        (
+            stream(Purpose::Environment),
+            Self { action: stream(Purpose::Action), choice: stream(Purpose::Choice) },
+        )
+    }
+}
+
 /// How an action was chosen.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Explanation {
@@ -102,7 +116,7 @@ impl Data {
 }
 
 /// A collector as the registry lists it.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct CollectorEntry {
     /// Its name in a link. Charts show it in capitals.
     pub name: &'static str,

@@ -18,7 +18,7 @@ const EPSILON: Setting = Setting::new(
 )
 .sweep()
 .default("0.05")
-.by_domain(&[("bandit", "1"), ("gridworld", "1")]);
+.by_domain(&[("bandit", "1"), ("gridworld", "1"), ("singlepath", "1")]);
 const CANDIDATES: Setting = Setting::new(
     "roa.m",
     "Candidates m",

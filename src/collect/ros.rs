@@ -18,7 +18,15 @@ const ALPHA: Setting = Setting::new(
 )
 .sweep()
 .default("0.1")
-.by_domain(&[("bandit", "1000"), ("gridworld", "1000"), ("cartpole/later", "1"), ("cartpole", "10")]);
+.by_domain(&[
+    ("bandit", "1000"),
+    ("gridworld", "1000"),
+    ("singlepath", "1000"),
+    ("lds", "1e-6"),
+    ("arm", "0.01"),
+    ("cartpole/later", "1"),
+    ("cartpole", "10"),
+]);
 
 const GROWTH: Setting = Setting::new(
     "ros.growth",

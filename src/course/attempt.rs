@@ -50,7 +50,7 @@ impl Part {
         let prepare = |experiment| Plan::bundled(experiment).map_err(|error| error.to_string());
         let (set, own) = (
             self.experiment(registry)?,
-            Reading::new(link, registry).experiment.map_err(|problems| problems.to_string())?,
+            Reading::of_comparison(link, registry).experiment.map_err(|problems| problems.to_string())?,
         );
         let is_as_set =
             own.link.pairs().all(|(key, value)| key == SEED.key || set.link.get(key) == Some(value));

@@ -46,8 +46,9 @@ impl Marked {
         registry: &Registry,
     ) -> Result<Attempt, String> {
         let (set, given) = (part.experiment(registry)?, Query::parse(&handed.settings));
-        let in_full =
-            |link: Query| Reading::new(&link, registry).experiment.map_or(link, |experiment| experiment.link);
+        let in_full = |link: Query| {
+            Reading::of_comparison(&link, registry).experiment.map_or(link, |experiment| experiment.link)
+        };
         let mut own = given.clone();
         let hidden = set.link.pairs().filter(|(key, _)| part.hides(key, &set) && given.get(key).is_none());
         hidden.for_each(|(key, value)| own.set(key, value));

@@ -100,8 +100,7 @@ impl Quantity {
 impl Ask {
     /// Asks for the first trial's estimate of one of `curves`.
     pub fn of(curve: &Curve, curves: &[Curve]) -> Self {
-        let siblings = || curves.iter().filter(|other| other.collector == curve.collector);
-        let swept = curve.params.split('&').filter(|param| siblings().any(|other| !other.has(param)));
+        let swept = curve.swept(curves);
         Self {
             curve: format!("{}:{}", curve.collector, curve.estimator),
             params: swept.collect::<Vec<_>>().join("&"),

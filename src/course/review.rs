@@ -72,11 +72,9 @@ fn doubts(ask: &Ask, attempts: &[(Plan, Attempt)], registry: &Registry) -> Vec<S
 /// The other estimators whose answer from the same data is accepted. The plain mean is tried on any data.
 fn passing_rivals(ask: &Ask, right: f64, plan: &Plan, registry: &Registry) -> Option<Vec<String>> {
     let curve = &plan.outline.curves[ask.place(&plan.outline.curves)?];
-    let arm = plan
-        .experiment
-        .arms
-        .iter()
-        .find(|arm| arm.collector.name == curve.collector && arm.params.join("&") == curve.params)?;
+    let arm = plan.experiment.arms.iter().find(|arm| {
+        arm.collector.name == curve.collector && arm.params.iter().all(|param| curve.has(param))
+    })?;
     let is_rival = |entry: &&EstimatorEntry| {
         let is_quick = entry.reads.is_none() || plan.policy.spaces().is_tabular();
         // Some are the one that is asked for under another name: where every ratio is 1, or an episode is one step.
@@ -93,7 +91,11 @@ fn passing_rivals(ask: &Ask, right: f64, plan: &Plan, registry: &Registry) -> Op
         return None;
     }
     let estimators: Vec<_> = registry.estimators.iter().copied().filter(is_rival).collect();
-    let arms = vec![Arm { estimators: estimators.clone(), diagnostics: Vec::new(), ..arm.clone() }];
+    let arms = vec![Arm {
+        estimators: estimators.iter().copied().map(Into::into).collect(),
+        diagnostics: Vec::new(),
+        ..arm.clone()
+    }];
     let trials = if ask.quantity.is_of_one_trial() { 1 } else { plan.experiment.trials };
     let summary =
         Plan::bundled(Experiment { arms, trials, ..plan.experiment.clone() }).ok()?.summarise().ok()?;

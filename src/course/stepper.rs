@@ -76,12 +76,13 @@ impl Stepper {
     /// mean stands in for an estimator that would.
     pub fn new(plan: &Plan, arm: &Arm) -> Result<Self, String> {
         let is_tabular = plan.policy.spaces().is_tabular();
-        let candidates = arm.estimators.iter().copied().chain([&mc::ENTRY, &ois::ENTRY]);
+        let candidates = arm.estimators.iter().cloned().chain([&mc::ENTRY, &ois::ENTRY].map(Into::into));
         let mut usable = candidates.filter(|entry| {
             (is_tabular || entry.reads.is_none()) && entry.needs.unmet_by(arm.data).is_none()
         });
         let estimator = usable.next();
-        let scored = Arm { estimators: Vec::from_iter(estimator), diagnostics: Vec::new(), ..arm.clone() };
+        let scored =
+            Arm { estimators: Vec::from_iter(estimator.clone()), diagnostics: Vec::new(), ..arm.clone() };
         let replay = Replay::of(plan, Run::new(plan, &scored, 0));
         let mut stepper = Self {
             replay,

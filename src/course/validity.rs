@@ -57,7 +57,7 @@ impl Assignment {
 impl Part {
     /// Its link, read.
     pub fn reading(&self, registry: &Registry) -> Reading {
-        Reading::new(&Query::parse(&self.link), registry)
+        Reading::of_comparison(&Query::parse(&self.link), registry)
     }
 
     /// Whether a setting can be left to the student. The questions name curves, so those must stay as they are.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Branch, Table};
+use super::{Branch, Table, Transition};
 use crate::math::Tally;
 
 /// What has followed each state and action, pooled over time.
@@ -24,13 +24,19 @@ impl Counts {
         self.rewards.entry((state, action, next)).or_default().push(reward);
     }
 
+    /// Adds a step of a tabular domain.
+    pub fn observe(&mut self, step: &Transition) {
+        let next = (!step.terminated).then_some(step.next_observation[0] as usize);
+        self.add(step.t as usize, step.observation[0] as usize, step.action[0] as usize, step.reward, next);
+    }
+
     /// How many episodes have begun.
     pub fn episodes(&self) -> f64 {
         self.starts.iter().sum()
     }
 
-    /// The dynamics under which the counts are most likely.
-    pub fn table(&self) -> Table {
+    /// Each branch that has been seen, in order, with its count in place of its probability.
+    pub fn seen(&self) -> Vec<Branch> {
         let counted = self.rewards.iter().map(|(&(state, action, next), rewards)| Branch {
             state,
             action,
@@ -39,7 +45,12 @@ impl Counts {
             variance: rewards.variance(),
             next,
         });
-        let mut branches: Vec<_> = counted.collect();
+        counted.collect()
+    }
+
+    /// The dynamics under which the counts are most likely.
+    pub fn table(&self) -> Table {
+        let mut branches = self.seen();
         for pair in
             branches.chunk_by_mut(|left, right| (left.state, left.action) == (right.state, right.action))
         {

@@ -2,7 +2,7 @@
 //!
 //! Cell (x, y) is state 4x + y, and episodes start at (0, 0). Actions 0 to 3 move to x − 1, x + 1, y − 1 and
 //! y + 1. Arriving pays [`arrival_reward`], and arriving at (3, 3) ends the episode. A move into a wall stays
-//! put and pays −1.
+//! put. It pays −1 or, as in Hanna's code, that cell's reward again.
 
 use std::sync::Arc;
 
@@ -24,6 +24,22 @@ const SLIP: Setting = Setting::new(
 )
 .default("0");
 
+/// What the last cell pays.
+pub const PRIZE: Setting = Setting::new(
+    "gridworld.goal",
+    "Goal’s reward",
+    Kind::Real(-1e6, 1e6),
+    "What arriving in the far corner pays.",
+)
+.default("10");
+const WALL: Setting = Setting::new(
+    "gridworld.wall",
+    "Wall",
+    Kind::Word(&["step", "cell"]),
+    "A move into a wall pays −1 like any step, or the cell's own reward again.",
+)
+.default("step");
+
 /// The registry's entry.
 pub const ENTRY: DomainEntry = DomainEntry {
     name: "gridworld",
@@ -31,8 +47,14 @@ pub const ENTRY: DomainEntry = DomainEntry {
     help: "Cross a 4 × 4 grid to the far corner, past a trap and a small prize.",
     gamma: 1.0,
     horizon: 100,
-    settings: &[SLIP],
-    build: |values| Ok(Arc::new(GridWorld { slip: values.real(&SLIP) })),
+    settings: &[SLIP, PRIZE, WALL],
+    build: |values| {
+        Ok(Arc::new(GridWorld {
+            slip: values.real(&SLIP),
+            prize: values.real(&PRIZE),
+            wall_pays_cell: values.whole(&WALL) == 1,
+        }))
+    },
 };
 
 /// The grid.
@@ -40,6 +62,10 @@ pub const ENTRY: DomainEntry = DomainEntry {
 pub struct GridWorld {
     /// The chance that a random move replaces the chosen one.
     pub slip: f64,
+    /// What the goal pays.
+    pub prize: f64,
+    /// Whether a move into a wall pays the cell's reward, and not −1.
+    pub wall_pays_cell: bool,
 }
 
 /// The (x, y) of a state.
@@ -47,21 +73,23 @@ pub fn cell(state: usize) -> (usize, usize) {
     (state / SIDE, state % SIDE)
 }
 
-/// What arriving in a state pays.
-pub fn arrival_reward(state: usize) -> f64 {
+/// What arriving in a state pays, if the goal pays `prize`.
+pub fn arrival_reward(state: usize, prize: f64) -> f64 {
     match cell(state) {
-        (3, 3) => 10.0,
+        (3, 3) => prize,
         (1, 1) => -10.0,
         (1, 3) => 1.0,
         _ => -1.0,
     }
 }
 
-fn outcome(state: usize, direction: usize) -> (usize, f64) {
-    let ((x, y), (right, up)) = (cell(state), MOVES[direction]);
-    match (x.wrapping_add_signed(right), y.wrapping_add_signed(up)) {
-        (x @ ..SIDE, y @ ..SIDE) => (SIDE * x + y, arrival_reward(SIDE * x + y)),
-        _ => (state, -1.0),
+impl GridWorld {
+    fn outcome(&self, state: usize, direction: usize) -> (usize, f64) {
+        let ((x, y), (right, up)) = (cell(state), MOVES[direction]);
+        match (x.wrapping_add_signed(right), y.wrapping_add_signed(up)) {
+            (x @ ..SIDE, y @ ..SIDE) => (SIDE * x + y, arrival_reward(SIDE * x + y, self.prize)),
+            _ => (state, if self.wall_pays_cell { arrival_reward(state, self.prize) } else { -1.0 }),
+        }
     }
 }
 
@@ -77,7 +105,7 @@ impl Domain for GridWorld {
     fn step(&self, state: &[f64], action: &[f64], next: &mut [f64], noise: &mut Stream) -> Feedback {
         let slips = self.slip > 0.0 && noise.uniform() < self.slip;
         let direction = if slips { noise.index(MOVES.len()) } else { action[0] as usize };
-        let (arrived, reward) = outcome(state[0] as usize, direction);
+        let (arrived, reward) = self.outcome(state[0] as usize, direction);
         next[0] = arrived as f64;
         Feedback { reward, terminated: arrived == GOAL }
     }
@@ -90,7 +118,7 @@ impl Domain for GridWorld {
             for direction in 0..MOVES.len() {
                 let intended = if direction == action { 1.0 - self.slip } else { 0.0 };
                 let probability = intended + self.slip / MOVES.len() as f64;
-                let (arrived, reward) = outcome(state, direction);
+                let (arrived, reward) = self.outcome(state, direction);
                 let next = (arrived != GOAL).then_some(arrived);
                 table.branches.push(Branch { state, action, probability, reward, variance: 0.0, next });
             }

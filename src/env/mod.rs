@@ -1,10 +1,13 @@
 //! Domains: one file each, behind one trait.
 
+pub mod arm;
 pub mod bandit;
 pub mod cartpole;
 mod counts;
 pub mod gridworld;
+pub mod lds;
 pub mod mountaincar;
+pub mod singlepath;
 mod table;
 mod walker;
 
@@ -115,4 +118,12 @@ pub struct DomainEntry {
     pub settings: &'static [Setting],
     /// Builds it from those settings.
     pub build: BuildDomain,
+}
+
+impl DomainEntry {
+    /// The task with every default.
+    pub fn task(&self) -> Task {
+        let domain = (self.build)(&Values::defaults(self.settings)).expect("the defaults fit together");
+        Task { domain, gamma: self.gamma, horizon: self.horizon }
+    }
 }

@@ -71,6 +71,11 @@ impl Table {
         &self.branches[before((state, action))..before((state, action + 1))]
     }
 
+    /// Σ p·(r + γ·V(s′)) over one pair's branches, given the values one step later.
+    pub fn action_value(&self, state: usize, action: usize, gamma: f64, later: &[f64]) -> f64 {
+        self.pair(state, action).iter().map(|branch| branch.probability * branch.target(gamma, later)).sum()
+    }
+
     /// The values of `policy(state, action)`, by backward induction: Vₕ(s) = Σₐ π(a|s) Σ p·(r + γ·Vₕ₋₁(s′)), V₀ = 0.
     pub fn values(&self, policy: impl Fn(usize, usize) -> f64, gamma: f64, horizon: u32) -> StateValues {
         let chances = self.chances(policy);
@@ -91,23 +96,36 @@ impl Table {
         self.starts.iter().zip(values.with(horizon as usize)).map(|(start, value)| start * value).sum()
     }
 
+    /// For each step t of an episode: the chance of acting in each state then.
+    pub fn presence(
+        &self,
+        policy: impl Fn(usize, usize) -> f64,
+        horizon: u32,
+    ) -> impl Iterator<Item = Vec<f64>> {
+        let chances = self.chances(policy);
+        let later = move |present: &Vec<f64>| {
+            let mut arriving = vec![0.0; present.len()];
+            for (branch, chance) in self.branches.iter().zip(&chances) {
+                branch.next.inspect(|&next| arriving[next] += present[branch.state] * chance);
+            }
+            Some(arriving).filter(|arriving| arriving.iter().sum::<f64>() >= NEGLIGIBLE)
+        };
+        std::iter::successors(Some(self.starts.clone()), later).take(horizon as usize)
+    }
+
     /// n visits to a pair add (visits·π)²·noise/n to the variance of the count model's estimate.
     pub fn sensitivity(&self, policy: impl Fn(usize, usize) -> f64, gamma: f64, horizon: u32) -> Sensitivity {
-        let (values, chances) = (self.values(&policy, gamma, horizon), self.chances(&policy));
-        let (mut present, mut visits) = (self.starts.clone(), vec![0.0; self.starts.len()]);
-        let mut targets = vec![0.0; self.branches.len()];
-        for later in (0..horizon as usize).rev().map(|left| values.with(left)) {
-            let mut arriving = vec![0.0; present.len()];
-            for ((branch, chance), target) in self.branches.iter().zip(&chances).zip(&mut targets) {
-                *target += present[branch.state] * branch.target(gamma, later);
-                branch.next.inspect(|&next| arriving[next] += gamma * present[branch.state] * chance);
+        let values = self.values(&policy, gamma, horizon);
+        let (mut visits, mut targets, mut discount) =
+            (vec![0.0; self.starts.len()], vec![0.0; self.branches.len()], 1.0);
+        for (present, left) in self.presence(&policy, horizon).zip((0..horizon as usize).rev()) {
+            for (branch, target) in self.branches.iter().zip(&mut targets) {
+                *target += discount * present[branch.state] * branch.target(gamma, values.with(left));
             }
-            visits.iter_mut().zip(&present).for_each(|(visits, present)| *visits += present);
-            present = arriving;
-            if present.iter().sum::<f64>() < NEGLIGIBLE {
-                break;
-            }
+            visits.iter_mut().zip(&present).for_each(|(visits, present)| *visits += discount * present);
+            discount *= gamma;
         }
+
         let mut targets = targets.into_iter();
         let noise = self.pairs().map(|pair| {
             let visits = visits[pair[0].state].max(f64::MIN_POSITIVE);

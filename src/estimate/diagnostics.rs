@@ -9,7 +9,8 @@ pub const SAMPLING_ERROR: EstimatorEntry = EstimatorEntry {
     name: "kl",
     title: "Sampling error",
     help: "The KL divergence of the data's own policy from π.",
-    build: |_| Box::new(Reader(sampling_error)),
+    settings: &[],
+    build: |_, _| Box::new(Reader(sampling_error)),
     ..ris::ENTRY
 };
 
@@ -21,8 +22,9 @@ pub const PAIRS: EstimatorEntry = EstimatorEntry {
     in_thesis: true,
     needs: Needs::Tabular,
     fits_model: false,
+    settings: &[],
     reads: None,
-    build: |context| {
+    build: |context, _| {
         let actions =
             if let Space::Discrete(actions) = context.policy.spaces().actions { actions } else { 0 };
         Box::new(Pairs { seen: vec![false; context.policy.parameter_count()], actions })
@@ -37,8 +39,9 @@ pub const GRADIENT: EstimatorEntry = EstimatorEntry {
     in_thesis: true,
     needs: Needs::Any,
     fits_model: false,
+    settings: &[],
     reads: None,
-    build: |context| {
+    build: |context, _| {
         Box::new(MeanScore {
             actor: Actor::new(&context.policy),
             sum: Ok(Gradient::zeros(&context.policy)),
@@ -50,7 +53,9 @@ pub const GRADIENT: EstimatorEntry = EstimatorEntry {
 fn sampling_error(evidence: &Evidence) -> Outcome {
     let steps: usize = evidence.dataset.finished().map(|episode| episode.steps.len()).sum();
     // Rounding can leave a perfect match a hair below zero.
-    Estimate::of((-evidence.empirical_log_weights()?.iter().sum::<f64>() / steps as f64).abs())
+    Estimate::of(
+        (-evidence.behaviour(Default::default())?.log_ratios.iter().sum::<f64>() / steps as f64).abs(),
+    )
 }
 
 #[derive(Clone)]
@@ -89,7 +94,7 @@ impl Estimator for MeanScore {
     }
 
     fn estimate(&self, evidence: &Evidence) -> Outcome {
-        let norm = self.sum.as_ref().map_err(|missing| *missing)?.absolute_sum();
+        let norm = self.sum.as_ref().map_err(|missing| *missing)?.numbers().map(f64::abs).sum::<f64>();
         Estimate::of(norm / evidence.context.policy.parameter_count() as f64 / self.steps as f64)
     }
 }

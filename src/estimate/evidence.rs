@@ -1,9 +1,11 @@
 //! One collector's data at one checkpoint, with the fits that its estimators share.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
-use super::critic::{self, Opinion};
-use super::{Context, Dataset, Estimator, Missing, Outcome, empirical};
+use super::behaviour::{Fit, Model};
+use super::critic::{self, Opinion, Split};
+use super::{Context, Dataset, Estimator, Missing, Outcome};
 use crate::policy::Policy;
 
 /// What an estimator reads. Each fit is made when first asked for, and dropped with this.
@@ -12,7 +14,8 @@ pub struct Evidence<'a> {
     pub context: &'a Context,
     /// The steps so far. Empty unless some estimator's entry says that it reads them.
     pub dataset: &'a Dataset,
-    log_weights: OnceCell<Result<Vec<f64>, Missing>>,
+    /// Only the last is kept, since each is as long as the data.
+    behaviour: RefCell<Option<(Model, Rc<Fit>)>>,
     counted_value: OnceCell<Option<f64>>,
     opinions: OnceCell<Result<Vec<Opinion>, Missing>>,
 }
@@ -23,22 +26,31 @@ impl<'a> Evidence<'a> {
         Self {
             context,
             dataset,
-            log_weights: OnceCell::new(),
+            behaviour: RefCell::default(),
             counted_value: OnceCell::new(),
             opinions: OnceCell::new(),
         }
     }
 
-    /// Σₜ log π(aₜ|sₜ)/π_D(aₜ|sₜ) for each finished episode, where π_D is the policy most likely to have made them.
-    pub fn empirical_log_weights(&self) -> Result<&[f64], Missing> {
-        let fitted =
-            self.log_weights.get_or_init(|| empirical::log_weights(&self.context.policy, self.dataset));
-        fitted.as_deref().map_err(|missing| *missing)
+    /// The policy of this kind that is most likely to have made the finished episodes.
+    pub fn behaviour(&self, model: Model) -> Result<Rc<Fit>, Missing> {
+        let fit = match self.behaviour.take().filter(|(last, _)| *last == model) {
+            Some((_, fit)) => fit,
+            None => Fit::new(
+                &self.context.policy,
+                self.dataset,
+                self.dataset.finished().cloned().collect(),
+                model,
+            )?
+            .into(),
+        };
+        self.behaviour.replace(Some((model, Rc::clone(&fit))));
+        Ok(fit)
     }
 
     /// What a critic that was fitted to all finished episodes makes of each of their steps.
     pub fn opinions(&self) -> Result<&[Opinion], Missing> {
-        let fitted = self.opinions.get_or_init(|| critic::opinions(self.context, self.dataset, 1));
+        let fitted = self.opinions.get_or_init(|| critic::opinions(self.context, self.dataset, Split::None));
         fitted.as_deref().map_err(|missing| *missing)
     }
 

@@ -27,8 +27,9 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     in_thesis: true,
     needs: Needs::Any,
     fits_model: true,
+    settings: &[],
     reads: Some(|steps| 2.5 * (ROUNDS * examples(steps as usize)) as f64 + 8.0 * steps),
-    build: |_| Box::new(Reader(estimate)),
+    build: |_, _| Box::new(Reader(estimate)),
 };
 
 /// Training examples in one round.

@@ -27,8 +27,9 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     in_thesis: true,
     needs: Needs::Any,
     fits_model: true,
+    settings: &[],
     reads: Some(|steps| 3.0 * examples(steps as usize) as f64 + 2.5 * (16.0 * steps).clamp(2e4, 4e6)),
-    build: |_| Box::new(Reader(estimate)),
+    build: |_, _| Box::new(Reader(estimate)),
 };
 
 /// Training examples for each network.

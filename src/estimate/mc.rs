@@ -12,8 +12,9 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     in_thesis: true,
     needs: Needs::OnPolicy,
     fits_model: false,
+    settings: &[],
     reads: None,
-    build: |_| Box::new(MonteCarlo::default()),
+    build: |_, _| Box::new(MonteCarlo::default()),
 };
 
 #[derive(Clone, Default)]

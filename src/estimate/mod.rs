@@ -1,10 +1,11 @@
 //! Estimators of a policy's value, and diagnostics of its data: one file each. None knows a domain.
 
+pub mod behaviour;
 pub mod critic;
 mod dataset;
 pub mod diagnostics;
 pub mod dr;
-mod empirical;
+
 mod evidence;
 pub mod fqe;
 pub mod mb;
@@ -28,6 +29,7 @@ pub use weights::WeightedSum;
 use crate::collect::Data;
 use crate::env::Transition;
 use crate::policy::Policy;
+use crate::setting::{Setting, Values};
 
 /// Turns a stream of steps into a number. It folds the steps as they come, or else reads them all when asked.
 pub trait Estimator: DynClone + Send {
@@ -92,7 +94,7 @@ impl Needs {
 }
 
 /// An estimator or a diagnostic as the registry lists it.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct EstimatorEntry {
     /// Its name in a link. Charts show it in capitals.
     pub name: &'static str,
@@ -106,9 +108,11 @@ pub struct EstimatorEntry {
     pub needs: Needs,
     /// Whether it models what follows a step, and so reads next states and tells a termination from a cut.
     pub fits_model: bool,
+    /// Its own settings.
+    pub settings: &'static [Setting],
     /// If it reads the whole dataset: the cost of doing so once on this many steps of continuous states,
     /// counted in plain steps of a policy. A trial keeps its steps only if some estimator has this.
     pub reads: Option<fn(f64) -> f64>,
     /// Builds it for one trial's data.
-    pub build: fn(&Context) -> Box<dyn Estimator>,
+    pub build: fn(&Context, &Values) -> Box<dyn Estimator>,
 }

@@ -12,8 +12,9 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     in_thesis: true,
     needs: Needs::Ratios,
     fits_model: false,
+    settings: &[],
     reads: None,
-    build: |_| Box::new(Ordinary::default()),
+    build: |_, _| Box::new(Ordinary::default()),
 };
 
 #[derive(Clone, Default)]

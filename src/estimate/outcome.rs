@@ -90,4 +90,7 @@ pub enum Missing {
     /// π would have taken none of the episodes.
     #[error("every episode had a weight of zero")]
     NoWeight = 3,
+    /// An iteration has no fixed point, or is too slow to reach it.
+    #[error("the values did not settle")]
+    Unsettled = 4,
 }

@@ -13,8 +13,9 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     in_thesis: false,
     needs: Needs::Ratios,
     fits_model: false,
+    settings: &[],
     reads: None,
-    build: |_| Box::new(PerDecision::default()),
+    build: |_, _| Box::new(PerDecision::default()),
 };
 
 #[derive(Clone, Default)]

@@ -12,8 +12,9 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     in_thesis: false,
     needs: Needs::Ratios,
     fits_model: false,
+    settings: &[],
     reads: None,
-    build: |_| Box::new(PerDecisionWeighted::default()),
+    build: |_, _| Box::new(PerDecisionWeighted::default()),
 };
 
 #[derive(Clone, Default)]

@@ -11,8 +11,9 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     in_thesis: true,
     needs: Needs::Ratios,
     fits_model: false,
+    settings: &[],
     reads: None,
-    build: |_| Box::new(Weighted::default()),
+    build: |_, _| Box::new(Weighted::default()),
 };
 
 #[derive(Clone, Default)]

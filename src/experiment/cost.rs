@@ -1,11 +1,15 @@
 //! What a trial will cost, in time and in memory.
 
-use super::{Arm, Experiment, Work};
+use super::{Arm, Experiment, Study, Work};
+use crate::env::Task;
 use crate::estimate::Dataset;
 use crate::policy::Policy;
 
 /// Reading one step of a tabular dataset costs about this many plain steps.
 const TABULAR_READ: f64 = 0.5;
+
+/// About what a study holds for each step that it keeps.
+const STUDY_STEP_BYTES: f64 = 128.0;
 
 /// The work up to each checkpoint, given each collector's expected steps there, earlier ones included.
 pub(super) fn work(experiment: &Experiment, policy: &Policy, steps: &[f64]) -> Vec<Work> {
@@ -31,4 +35,15 @@ pub(super) fn bytes(experiment: &Experiment, policy: &Policy, steps: f64, episod
         _ => 0,
     };
     keeping as f64 * Dataset::bytes(policy.spaces(), steps, episodes) + steps * of_fit as f64
+}
+
+/// A study's work up to each checkpoint, in a unit of its own, and the most bytes that it holds.
+pub(super) fn of_study(study: &Study, task: &Task, checkpoints: &[u64]) -> (Vec<Work>, f64) {
+    let (mut from, mut work, mut kept) = (0, Work::default(), 0);
+    let up_to = |&to: &u64| {
+        let cost = (study.entry.cost)(std::mem::replace(&mut from, to), to);
+        (work.collecting, kept) = (work.collecting + cost.work, kept.max(cost.kept));
+        work
+    };
+    (checkpoints.iter().map(up_to).collect(), kept as f64 * f64::from(task.horizon) * STUDY_STEP_BYTES)
 }

@@ -2,8 +2,8 @@
 
 use super::point::TRIALS_FOR_GAIN;
 use super::settings::{
-    BUDGET, COLLECTORS, CURVES, DIAGNOSTICS, EARLIER, ENV, EPISODES, ESTIMATORS, GAMMA, HORIZON, POLICY,
-    SEED, STEPS, TRIALS, TRUTH, TRUTH_SE,
+    BUDGET, COLLECTORS, CURVES, DIAGNOSTICS, EARLIER, ENV, EPISODES, ESTIMATORS, GAMMA, HORIZON, METHODS,
+    POLICY, SEED, STEPS, STUDY, TRIALS, TRUTH, TRUTH_SE,
 };
 use super::{Experiment, Query, Reading, Registry, Schedule};
 use crate::collect::{balanced, revar};
@@ -20,10 +20,12 @@ impl Query {
         let is_zero = |count: Option<&str>| matches!(count.map(str::trim), None | Some("" | "0"));
         let of_domain =
             registry.domains.iter().flat_map(|entry| entry.settings).any(|setting| setting.key == key);
-        if key == ENV.key {
+        if key == STUDY.key {
+            edited.retain(|other| other == SEED.key);
+        } else if key == ENV.key {
             // Step sizes and budgets that suit one domain are wrong for another.
             edited.retain(|other| {
-                [ENV, CURVES, COLLECTORS, ESTIMATORS, DIAGNOSTICS, EARLIER, SEED]
+                [STUDY, ENV, CURVES, COLLECTORS, ESTIMATORS, DIAGNOSTICS, EARLIER, SEED]
                     .iter()
                     .any(|kept| kept.key == other)
             });
@@ -49,14 +51,37 @@ impl Query {
             }
             edited.retain(|other| other != ESTIMATORS.key && !other.ends_with(".earlier"));
         } else if key == CURVES.key {
-            let runs = |name: &str| value.split(',').any(|pair| pair.split(':').next() == Some(name));
-            let idle = || {
-                registry.collectors.iter().filter(|entry| !runs(entry.name)).flat_map(|entry| entry.settings)
-            };
+            let names = || value.split([',', ':']);
+            let of_collectors = registry
+                .collectors
+                .iter()
+                .filter(|entry| names().any(|name| name == entry.name))
+                .flat_map(|entry| entry.settings);
+            let of_estimators = registry
+                .estimators
+                .iter()
+                .filter(|entry| names().any(|name| name == entry.name))
+                .flat_map(|entry| entry.settings);
+            let used = of_collectors.chain(of_estimators);
             edited.retain(|other| {
+                let is_other = |setting: &Setting| setting.key == other;
                 other != COLLECTORS.key
                     && other != ESTIMATORS.key
-                    && idle().all(|setting| setting.key != other)
+                    && (used.clone().any(is_other) || !registry.method_settings().any(is_other))
+            });
+        } else if key == METHODS.key
+            && let Some(study) = self.get(STUDY.key).and_then(|name| registry.study(name))
+        {
+            let owners = |other: &str| {
+                study
+                    .methods
+                    .iter()
+                    .filter(|method| method.settings.iter().any(|setting| setting.key == other))
+                    .collect::<Vec<_>>()
+            };
+            edited.retain(|other| {
+                owners(other).is_empty()
+                    || owners(other).iter().any(|method| value.split(',').any(|name| name == method.name))
             });
         }
         if key.starts_with(POLICY.key) {
@@ -122,7 +147,7 @@ impl Experiment {
     /// This link with the best pair added, unless it has that.
     pub fn with_best_pair(&self, registry: &Registry) -> Option<Query> {
         let (pairs, best) = (self.pairs(), self.best_pair());
-        if pairs.contains(&best) {
+        if pairs.contains(&best) || self.study.is_some() {
             return None;
         }
         let curves: Vec<_> = pairs

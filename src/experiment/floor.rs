@@ -36,7 +36,7 @@ impl FloorPlan {
         mean_length: f64,
     ) -> Self {
         let task = &experiment.task;
-        if experiment.earlier > 0 {
+        if experiment.earlier > 0 || experiment.study.is_some() {
             return Self::Known(None);
         }
         if let Some((table, chances)) = task.domain.table().zip(policy.chances()) {

@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
-use super::reader::{Choice, Field, Problems, Reader, suggestion};
+use super::reader::{Choice, Field, Problem, Problems, Reader};
 use super::settings::{
-    self, BUDGET, EARLIER, ENV, EPISODES, GAMMA, HORIZON, MAX_CHECKPOINTS, SEED, STEPS, TRIALS, TRUTH,
-    TRUTH_SE, VERSION,
+    BUDGET, CURVES, EARLIER, ENV, EPISODES, GAMMA, HORIZON, MAX_CHECKPOINTS, MAX_CURVES, METHODS, POLICY,
+    SEED, STEPS, STUDY, TRIALS, TRUTH, TRUTH_SE, VERSION,
 };
-use super::{Arm, Curve, Origin, PolicyChoice, Query, Registry, Truth, arms, policy_choice};
+use super::{
+    Arm, Curve, Origin, PolicyChoice, Query, Registry, Study, Truth, arms, policy_choice, stray, studies,
+};
 use crate::env::{Domain, DomainEntry, Task};
 
 use crate::math::sorted_by;
 use crate::setting::{Setting, Values};
+use crate::study::StudyEntry;
 
 /// When a trial is scored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,8 +38,10 @@ pub struct Experiment {
     pub default_task: bool,
     /// The policy to evaluate, unless a file takes its place.
     pub policy: PolicyChoice,
-    /// The collectors to compare.
+    /// The collectors to compare. A study has none.
     pub arms: Vec<Arm>,
+    /// The study that runs in their place.
+    pub study: Option<Study>,
     /// How many off-policy episodes each trial starts with.
     pub earlier: u64,
     /// When trials are scored.
@@ -77,9 +82,11 @@ impl Experiment {
 
     /// Whether the thesis has all its collectors and estimators.
     pub fn is_in_thesis(&self) -> bool {
-        self.arms
-            .iter()
-            .all(|arm| arm.collector.in_thesis && arm.estimators.iter().all(|entry| entry.in_thesis))
+        self.study.is_none()
+            && self
+                .arms
+                .iter()
+                .all(|arm| arm.collector.in_thesis && arm.estimators.iter().all(|entry| entry.in_thesis))
     }
 
     /// Its curves, in the order of every report.
@@ -87,21 +94,45 @@ impl Experiment {
         let curves = self.arms.iter().flat_map(|arm| {
             arm.measures().enumerate().map(|(place, entry)| Curve {
                 collector: arm.collector.name.into(),
-                params: arm.params.join("&"),
+                params: [&arm.params[..], &entry.params].concat().join("&"),
                 estimator: entry.name.into(),
                 is_diagnostic: place >= arm.estimators.len(),
             })
         });
-        curves.collect()
+        curves.chain(self.study.iter().flat_map(Study::curves)).collect()
     }
 }
 
 impl Reading {
+    /// The same for a view that only a comparison of collectors fits.
+    pub fn of_comparison(query: &Query, registry: &Registry) -> Self {
+        let Self { fields, experiment } = Self::new(query, registry);
+        let refusal = Problem {
+            key: STUDY.key.into(),
+            message: "This needs a comparison of collectors, and not a study.".into(),
+        };
+        Self {
+            fields,
+            experiment: if query.get(STUDY.key).is_some() {
+                Err(Problems(vec![refusal]))
+            } else {
+                experiment
+            },
+        }
+    }
+
     /// Checks every key of `query`.
     pub fn new(query: &Query, registry: &Registry) -> Self {
         let mut reader = Reader::new(query);
         let experiment = read(&mut reader, registry);
-        reject_stray_keys(&mut reader, query, registry);
+        if experiment.as_ref().is_some_and(|experiment| experiment.curves().len() > MAX_CURVES) {
+            let key = if reader.given(&STUDY) { METHODS.key } else { CURVES.key };
+            reader.complain(
+                key,
+                format!("The methods and sweeps make more than {MAX_CURVES} curves, which is the limit."),
+            );
+        }
+        stray::reject(&mut reader, query, registry);
         let Reader { fields, problems, notes, .. } = reader;
         let mut link = Query::default();
         fields.iter().for_each(|field| link.set(field.setting.key, &field.text));
@@ -116,27 +147,35 @@ impl Reading {
 
 /// Reads every setting before it gives up on any, so that all problems are reported at once.
 fn read(reader: &mut Reader, registry: &Registry) -> Option<Experiment> {
-    let domains: Vec<_> =
-        registry.domains.iter().map(|entry| Choice { name: entry.name, title: entry.title }).collect();
-    let entry = reader.names(&ENV, ENV.default, &domains).and_then(|names| registry.domain(names[0]));
-    reader.domain = entry.map_or("", |entry| entry.name);
+    let study = if reader.given(&STUDY) { Some(studies::read_entry(reader, registry)?) } else { None };
+    let entry = read_entry(reader, registry, study);
+    let first_of_domain = reader.fields.len();
     let domain = entry.and_then(|entry| read_domain(reader, entry));
-    let default_domain =
-        reader.fields[1..].iter().all(|field| field.text == field.setting.default_on(reader.domain, ""));
-    let policy = entry
-        .and_then(|entry| policy_choice::read(reader, entry, domain.as_ref().map(|domain| domain.spaces())));
+    let spaces = domain.as_ref().map(|domain| domain.spaces());
+    let default_domain = reader.fields[first_of_domain..]
+        .iter()
+        .all(|field| field.text == field.setting.default_on(reader.domain, ""));
+    let policy = entry.and_then(|entry| policy_choice::read(reader, entry, spaces));
+    if study.is_some_and(|study| !study.has_policy) {
+        reader.fields.retain(|field| !field.setting.key.starts_with(POLICY.key));
+        reader.asked.retain(|key| !key.starts_with(POLICY.key));
+    }
     let gamma = reader.number_or(&GAMMA, &entry.map_or(1.0, |entry| entry.gamma).to_string());
     let horizon = reader.number_or(&HORIZON, &entry.map_or(1, |entry| entry.horizon).to_string());
-    let earlier = reader.number(&EARLIER).map(|count| count.whole());
-    let arms = arms::read(
-        reader,
-        registry,
-        domain.as_ref().map(|domain| domain.spaces()),
-        earlier.is_some_and(|count| count > 0),
-    );
-    let schedule = read_schedule(reader);
+    let (earlier, arms, chosen) = match study {
+        Some(study) => (Some(0), Some(Vec::new()), studies::read(reader, study, spaces).map(Some)),
+        None => {
+            let earlier = reader.number(&EARLIER).map(|count| count.whole());
+            (
+                earlier,
+                arms::read(reader, registry, spaces, earlier.is_some_and(|count| count > 0)),
+                Some(None),
+            )
+        }
+    };
+    let schedule = read_schedule(reader, study.is_some());
     let (trials, seed) = (reader.number(&TRIALS), reader.number(&SEED));
-    let truth = read_truth(reader);
+    let truth = study.is_none_or(StudyEntry::needs_truth).then(|| read_truth(reader)).flatten();
     reader.number(&VERSION);
 
     let (entry, task) =
@@ -147,6 +186,7 @@ fn read(reader: &mut Reader, registry: &Registry) -> Option<Experiment> {
         task,
         policy: policy?,
         arms: arms?,
+        study: chosen?,
         earlier: earlier?,
         schedule: schedule?,
         trials: trials?.whole() as u32,
@@ -155,6 +195,23 @@ fn read(reader: &mut Reader, registry: &Registry) -> Option<Experiment> {
         link: Query::default(),
         notes: Vec::new(),
     })
+}
+
+/// A study has only some domains, and its own defaults on each.
+fn read_entry(
+    reader: &mut Reader,
+    registry: &Registry,
+    study: Option<&StudyEntry>,
+) -> Option<&'static DomainEntry> {
+    let preset =
+        |name: &str| study?.domains.iter().find(|(domain, _)| *domain == name).map(|(_, preset)| *preset);
+    let allowed = registry.domains.iter().filter(|entry| study.is_none() || preset(entry.name).is_some());
+    let choices: Vec<_> = allowed.map(|entry| Choice { name: entry.name, title: entry.title }).collect();
+    let default = study.map_or(ENV.default, |study| study.domains[0].0);
+    let entry = reader.names(&ENV, default, &choices).and_then(|names| registry.domain(names[0]));
+    reader.domain = entry.map_or("", |entry| entry.name);
+    reader.preset = Query::parse(preset(reader.domain).or(preset(default)).unwrap_or_default());
+    entry
 }
 
 fn read_domain(reader: &mut Reader, entry: &DomainEntry) -> Option<Arc<dyn Domain>> {
@@ -168,9 +225,12 @@ fn read_domain(reader: &mut Reader, entry: &DomainEntry) -> Option<Arc<dyn Domai
         .ok()
 }
 
-fn read_schedule(reader: &mut Reader) -> Option<Schedule> {
-    let given: Vec<_> =
-        [BUDGET, STEPS, EPISODES].into_iter().filter(|setting| reader.given(setting)).collect();
+/// A study counts whole episodes.
+fn read_schedule(reader: &mut Reader, is_study: bool) -> Option<Schedule> {
+    let given: Vec<_> = [BUDGET, STEPS, EPISODES]
+        .into_iter()
+        .filter(|setting| reader.given(setting) && !(is_study && *setting == STEPS))
+        .collect();
     if let [first, second, ..] = &given[..] {
         reader.complain(
             second.key,
@@ -190,6 +250,7 @@ fn read_schedule(reader: &mut Reader) -> Option<Schedule> {
     match given.first() {
         Some(&STEPS) => checkpoints(reader, &STEPS).map(Schedule::Steps),
         Some(&EPISODES) => checkpoints(reader, &EPISODES).map(Schedule::Episodes),
+        None if is_study => checkpoints(reader, &EPISODES).map(Schedule::Episodes),
         _ => reader.number(&BUDGET).map(|budget| Schedule::Budget(budget.whole())),
     }
 }
@@ -203,31 +264,4 @@ fn read_truth(reader: &mut Reader) -> Option<Truth> {
     }
     let (value, error) = (reader.number(&TRUTH), reader.number(&TRUTH_SE));
     Some(Truth { value: value?.real(), standard_error: error?.real(), origin: Origin::Given })
-}
-
-fn reject_stray_keys(reader: &mut Reader, query: &Query, registry: &Registry) {
-    let general = settings::ALL.iter().chain(registry.collectors.iter().flat_map(|entry| entry.settings));
-    let known = general
-        .clone()
-        .chain(registry.domains.iter().flat_map(|entry| entry.settings))
-        .map(|setting| setting.key);
-    for (key, _) in
-        query.pairs().filter(|(key, _)| general.clone().all(|setting| setting.key != *key)).take(20)
-    {
-        match registry.domains.iter().find(|entry| entry.settings.iter().any(|setting| setting.key == key)) {
-            Some(owner) if reader.domain.is_empty() || reader.domain == owner.name => {}
-            Some(owner) => reader.complain(
-                key,
-                format!("It belongs to env={}, and this link runs {}.", owner.name, reader.domain),
-            ),
-            None => {
-                let mut hint = suggestion(key, known.clone());
-                if hint.is_empty() {
-                    hint = format!(" The keys are {}.", known.clone().collect::<Vec<_>>().join(", "));
-                }
-                let shown: String = key.chars().take(40).flat_map(char::escape_debug).collect();
-                reader.complain(&shown, format!("There is no such setting.{hint}"));
-            }
-        }
-    }
 }

@@ -29,7 +29,7 @@ impl Unit {
     }
 }
 
-/// One collector, with its settings, scored by one estimator.
+/// One collector, with its settings, scored by one estimator. In a study: one method, and one of its metrics.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Curve {
     /// The collector's name.
@@ -38,7 +38,7 @@ pub struct Curve {
     pub params: String,
     /// The name of the estimator, or of the diagnostic.
     pub estimator: String,
-    /// Whether it measures the data, and so has no error.
+    /// Whether it has no true value to be scored against, as a diagnostic or a metric.
     pub is_diagnostic: bool,
 }
 
@@ -46,6 +46,18 @@ impl Curve {
     /// Whether `param`, such as `ros.alpha=10`, is among its settings.
     pub fn has(&self, param: &str) -> bool {
         self.params.split('&').any(|own| own == param)
+    }
+
+    /// Its settings that another curve of its collector has with another value.
+    pub fn swept<'a>(&'a self, all: &'a [Self]) -> impl Iterator<Item = &'a str> {
+        let others = || {
+            all.iter()
+                .filter(|other| other.collector == self.collector)
+                .flat_map(|other| other.params.split('&'))
+        };
+        self.params.split('&').filter(move |own| {
+            others().any(|other| other != *own && other.split('=').next() == own.split('=').next())
+        })
     }
 }
 
@@ -90,6 +102,8 @@ impl Job {
 pub struct Outline {
     /// The curves, in the order of every report.
     pub curves: Vec<Curve>,
+    /// The name of the study, if it is one.
+    pub study: Option<String>,
     /// The work of one trial up to each checkpoint.
     pub work: Vec<Work>,
     /// When a trial is scored, in rising order.

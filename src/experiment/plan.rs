@@ -52,7 +52,7 @@ pub enum PlanError {
     TooLong(f64),
     /// The estimators would have to keep more data than the limit.
     #[error(
-        "a trial would keep {0:.1} GiB of data, and the limit is 1 GiB: lower the budget, or run fewer collectors at a time"
+        "a trial would keep {0:.1} GiB of data, and the limit is 1 GiB: lower the budget, or run fewer methods at a time"
     )]
     TooLarge(f64),
     /// The policy itself overflows.
@@ -133,7 +133,7 @@ impl Plan {
             goes_on.then(|| Stream::new(0, 0, episode, Purpose::Pilot))
         })?;
 
-        let (checkpoints, unit) = checkpoints(&experiment.schedule, pilot.mean_length());
+        let (checkpoints, unit) = checkpoints(&experiment, pilot.mean_length());
         let (length, earlier) = (pilot.mean_length(), experiment.earlier as f64);
         let steps: Vec<_> = checkpoints
             .iter()
@@ -143,7 +143,13 @@ impl Plan {
         if episodes.round() > MAX_EPISODES as f64 {
             return Err(PlanError::TooLong(episodes));
         }
-        let bytes = cost::bytes(&experiment, &policy, most_steps, episodes);
+        let (work, bytes) = match &experiment.study {
+            Some(study) => cost::of_study(study, &experiment.task, &checkpoints),
+            None => (
+                cost::work(&experiment, &policy, &steps),
+                cost::bytes(&experiment, &policy, most_steps, episodes),
+            ),
+        };
         if bytes > MAX_TRIAL_BYTES as f64 {
             return Err(PlanError::TooLarge(bytes / f64::from(1 << 30)));
         }
@@ -154,12 +160,13 @@ impl Plan {
         };
         let outline = Outline {
             curves: experiment.curves(),
-            work: cost::work(&experiment, &policy, &steps),
+            study: experiment.study.as_ref().map(|study| study.entry.name.into()),
+            work,
             checkpoints,
             unit,
             trials: experiment.trials,
             pilot,
-            truth: TruthPlan::new(&experiment, &policy, record, episodes),
+            truth: TruthPlan::new(&experiment, &policy, record, &pilot, episodes)?,
             floor: FloorPlan::new(&experiment, &policy, record, length),
         };
         Ok(Self { experiment, policy, outline })
@@ -207,12 +214,15 @@ impl Plan {
             Job::Trial(trial) => {
                 let mut runs: Vec<_> =
                     self.experiment.arms.iter().map(|arm| Run::new(self, arm, trial)).collect();
+                let mut study = self.experiment.study.as_ref().map(|study| self.start_study(study, trial));
                 for (index, &checkpoint) in (0..).zip(&self.outline.checkpoints) {
-                    let outcomes = runs.iter_mut().flat_map(|run| {
+                    let of_runs = runs.iter_mut().flat_map(|run| {
                         run.advance(checkpoint, self.outline.unit);
                         run.outcomes()
                     });
-                    report(Report::Checkpoint { trial, index, outcomes: outcomes.collect() });
+                    let outcomes =
+                        of_runs.chain(study.iter_mut().flat_map(|study| study(checkpoint))).collect();
+                    report(Report::Checkpoint { trial, index, outcomes });
                 }
             }
         }
@@ -220,14 +230,16 @@ impl Plan {
     }
 }
 
-fn checkpoints(schedule: &Schedule, mean_length: f64) -> (Vec<u64>, Unit) {
-    match schedule {
+fn checkpoints(experiment: &Experiment, mean_length: f64) -> (Vec<u64>, Unit) {
+    let (length, unit) =
+        if experiment.study.is_some() { (1.0, Unit::Episodes) } else { (mean_length, Unit::Steps) };
+    match &experiment.schedule {
         Schedule::Steps(steps) => (steps.clone(), Unit::Steps),
         Schedule::Episodes(episodes) => (episodes.clone(), Unit::Episodes),
         Schedule::Budget(budget) => {
             let lengths =
                 (0..).map(|power| 1 << power).take_while(|lengths| lengths < budget).chain([*budget]);
-            (lengths.map(|lengths: u64| (lengths as f64 * mean_length) as u64).collect(), Unit::Steps)
+            (lengths.map(|lengths: u64| (lengths as f64 * length) as u64).collect(), unit)
         }
     }
 }

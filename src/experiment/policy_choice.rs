@@ -48,6 +48,9 @@ pub(super) fn read(reader: &mut Reader, entry: &DomainEntry, spaces: Option<Spac
     let uniform = spaces.is_none_or(Spaces::is_tabular).then_some(UNIFORM);
     let own_keys = [(PROBABILITIES, TABLE), (LOGITS, TABLE), (HASH, FILE)];
     let own: Vec<_> = own_keys.into_iter().filter(|(setting, _)| reader.given(setting)).collect();
+    if !own.is_empty() {
+        reader.preset.retain(|key| key != POLICY.key);
+    }
     let names = own
         .first()
         .map(|(_, name)| *name)

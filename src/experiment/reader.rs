@@ -52,6 +52,10 @@ pub(super) struct Reader<'a> {
     /// These two choose among defaults.
     pub domain: &'static str,
     pub policy: &'static str,
+    /// A study's own defaults, which go before all others.
+    pub preset: Query,
+    /// Every key that has been asked for.
+    pub asked: Vec<&'static str>,
     pub fields: Vec<Field>,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
@@ -59,7 +63,16 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(query: &'a Query) -> Self {
-        Self { query, domain: "", policy: "", fields: Vec::new(), problems: Vec::new(), notes: Vec::new() }
+        Self {
+            query,
+            domain: "",
+            policy: "",
+            preset: Query::default(),
+            asked: Vec::new(),
+            fields: Vec::new(),
+            problems: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     pub fn given(&self, setting: &Setting) -> bool {
@@ -101,7 +114,7 @@ impl<'a> Reader<'a> {
         parse: impl Fn(&str) -> Result<T, String>,
     ) -> Option<Vec<T>> {
         let mut values = self.query.pairs().filter(|(key, _)| *key == setting.key).map(|(_, value)| value);
-        let typed = values.next().unwrap_or(default);
+        let typed = values.next().or(self.preset.get(setting.key)).unwrap_or(default);
         let items = split(typed, setting, &parse).and_then(|items| {
             match values.find(|other| split(other, setting, &parse).as_ref() != Ok(&items)) {
                 Some(other) => {
@@ -110,7 +123,12 @@ impl<'a> Reader<'a> {
                 None => Ok(items),
             }
         });
+        // Several methods can share a setting.
+        if self.asked.contains(&setting.key) {
+            return items.ok();
+        }
         let text = items.as_ref().map_or(typed.into(), |items| listed(items, ","));
+        self.asked.push(setting.key);
         self.fields.push(Field { setting: *setting, text, choices: Vec::new() });
         items.map_err(|message| self.complain(setting.key, message)).ok()
     }
@@ -154,23 +172,7 @@ fn split<T: PartialEq>(
 }
 
 fn number(text: &str, kind: Kind) -> Result<Number, String> {
-    /// Past this, a whole number written as a real one may have lost digits.
-    const EXACT: f64 = (1u64 << 53) as f64;
-    // A query reads the plus of 1e+3 as a space, and typeset text has its own minus.
-    let tidy = text.replace("e ", "e+").replace('−', "-");
-    let real = tidy.parse::<f64>().ok();
-    let number = match kind {
-        Kind::Real(low, high) => {
-            real.filter(|value| (low..=high).contains(value)).map(|value| Number::Real(value + 0.0))
-        }
-        Kind::Whole(low, high) => {
-            let from_real = real.filter(|value| value.fract() == 0.0 && (0.0..EXACT).contains(value));
-            let whole = tidy.parse().ok().or(from_real.map(|value| value as u64));
-            whole.filter(|value| (low..=high).contains(value)).map(Number::Whole)
-        }
-        Kind::Name => None,
-    };
-    number.ok_or_else(|| format!("{} is not {kind}.", quoted(text)))
+    kind.read(text).ok_or_else(|| format!("{} is not {kind}.", quoted(text)))
 }
 
 pub(super) fn name(text: &str, choices: &[Choice]) -> Result<&'static str, String> {

@@ -3,6 +3,8 @@
 use crate::collect::{self, CollectorEntry};
 use crate::env::{self, DomainEntry};
 use crate::estimate::{self, EstimatorEntry, diagnostics};
+use crate::setting::Setting;
+use crate::study::{self, StudyEntry};
 
 /// Everything that a link can name. Another crate extends the default by pushing its own entries.
 #[derive(Clone, Debug)]
@@ -15,47 +17,88 @@ pub struct Registry {
     pub estimators: Vec<&'static EstimatorEntry>,
     /// The measures of the data itself.
     pub diagnostics: Vec<&'static EstimatorEntry>,
+    /// The experiments of other kinds.
+    pub studies: Vec<&'static StudyEntry>,
 }
+
+/// Our domains.
+pub const DOMAINS: [&DomainEntry; 9] = [
+    &env::cartpole::ENTRY,
+    &env::mountaincar::ENTRY,
+    &env::cartpole::CONTINUOUS_ENTRY,
+    &env::gridworld::ENTRY,
+    &env::bandit::ENTRY,
+    &env::singlepath::ENTRY,
+    &env::lds::ENTRY,
+    &env::mountaincar::DISCRETE_ENTRY,
+    &env::arm::ENTRY,
+];
+/// Our collectors.
+pub const COLLECTORS: [CollectorEntry; 9] = [
+    collect::os::ENTRY,
+    collect::bpg::ENTRY,
+    collect::ros::ENTRY,
+    collect::roa::ENTRY,
+    collect::balanced::ENTRY,
+    collect::revar::ENTRY,
+    collect::balanced::TWIN_ENTRY,
+    collect::fixed::ENTRY,
+    collect::drbpg::ENTRY,
+];
+/// Our estimators.
+pub const ESTIMATORS: [EstimatorEntry; 15] = [
+    estimate::mc::ENTRY,
+    estimate::ois::ENTRY,
+    estimate::wis::ENTRY,
+    estimate::pdis::ENTRY,
+    estimate::pdwis::ENTRY,
+    estimate::ris::ENTRY,
+    estimate::ris::WEIGHTED_ENTRY,
+    estimate::ris::PER_DECISION_ENTRY,
+    estimate::ris::DOUBLY_ROBUST_ENTRY,
+    estimate::fqe::ENTRY,
+    estimate::mb::ENTRY,
+    estimate::dr::ENTRY,
+    estimate::dr::WEIGHTED_ENTRY,
+    estimate::dr::CROSS_FITTED_ENTRY,
+    estimate::dr::SEQUENTIAL_ENTRY,
+];
+/// Our diagnostics.
+pub const DIAGNOSTICS: [EstimatorEntry; 3] =
+    [diagnostics::SAMPLING_ERROR, diagnostics::PAIRS, diagnostics::GRADIENT];
 
 impl Default for Registry {
     fn default() -> Self {
         Self {
-            domains: vec![
-                &env::cartpole::ENTRY,
-                &env::mountaincar::ENTRY,
-                &env::cartpole::CONTINUOUS_ENTRY,
-                &env::gridworld::ENTRY,
-                &env::bandit::ENTRY,
+            domains: DOMAINS.into(),
+            collectors: COLLECTORS.iter().collect(),
+            estimators: ESTIMATORS.iter().collect(),
+            diagnostics: DIAGNOSTICS.iter().collect(),
+            studies: vec![
+                &study::gat::ENTRY,
+                &study::bounds::ENTRY,
+                &study::gradients::SEC_ENTRY,
+                &study::psec::ENTRY,
+                &study::gradients::IMPROVE_ENTRY,
             ],
-            collectors: vec![
-                &collect::os::ENTRY,
-                &collect::bpg::ENTRY,
-                &collect::ros::ENTRY,
-                &collect::roa::ENTRY,
-                &collect::balanced::ENTRY,
-                &collect::revar::ENTRY,
-                &collect::balanced::TWIN_ENTRY,
-            ],
-            estimators: vec![
-                &estimate::mc::ENTRY,
-                &estimate::ois::ENTRY,
-                &estimate::wis::ENTRY,
-                &estimate::pdis::ENTRY,
-                &estimate::pdwis::ENTRY,
-                &estimate::ris::ENTRY,
-                &estimate::ris::WEIGHTED_ENTRY,
-                &estimate::fqe::ENTRY,
-                &estimate::mb::ENTRY,
-                &estimate::dr::ENTRY,
-                &estimate::dr::WEIGHTED_ENTRY,
-                &estimate::dr::CROSS_FITTED_ENTRY,
-            ],
-            diagnostics: vec![&diagnostics::SAMPLING_ERROR, &diagnostics::PAIRS, &diagnostics::GRADIENT],
         }
     }
 }
 
 impl Registry {
+    /// The settings of its collectors and estimators. Those that several share come more than once.
+    pub fn method_settings(&self) -> impl Iterator<Item = &'static Setting> + Clone {
+        self.collectors
+            .iter()
+            .flat_map(|entry| entry.settings)
+            .chain(self.estimators.iter().flat_map(|entry| entry.settings))
+    }
+
+    /// The study of this name.
+    pub fn study(&self, name: &str) -> Option<&'static StudyEntry> {
+        self.studies.iter().copied().find(|entry| entry.name == name)
+    }
+
     /// The domain of this name.
     pub fn domain(&self, name: &str) -> Option<&'static DomainEntry> {
         self.domains.iter().copied().find(|entry| entry.name == name)

@@ -5,7 +5,7 @@ use crate::collect::earlier::Perturbed;
 use crate::collect::{self, Collector, Explanation, Noise};
 use crate::env::{Transition, Walker};
 use crate::estimate::{self, Dataset, Estimator, Evidence, Missing, Outcome};
-use crate::math::{Purpose, Stream};
+use crate::math::Stream;
 use crate::policy::Diverged;
 
 /// Earlier episodes are numbered from here, so that the collector's own keep their streams.
@@ -45,7 +45,7 @@ impl Run {
         };
         let context = estimate::Context { policy: policy.clone(), gamma, horizon, data: arm.data };
         let first = if experiment.earlier > 0 { FIRST_EARLIER_EPISODE + experiment.earlier } else { 0 };
-        let (environment, noise) = streams(experiment.seed, trial.into(), first);
+        let (environment, noise) = Noise::of_episode(experiment.seed, trial.into(), first);
         Self {
             seed: experiment.seed,
             trial: trial.into(),
@@ -53,7 +53,7 @@ impl Run {
             noise,
             collector: (arm.collector.build)(&collecting, &arm.values),
             earlier: (experiment.earlier > 0).then(|| (Perturbed::new(&collecting), experiment.earlier)),
-            estimators: arm.measures().map(|entry| (entry.build)(&context)).collect(),
+            estimators: arm.measures().map(|entry| (entry.build)(&context, &entry.values)).collect(),
             context,
             dataset: Dataset::new(policy.spaces()),
             keeps_data: arm.measures().any(|entry| entry.reads.is_some()),
@@ -134,7 +134,7 @@ impl Run {
 
     #[inline]
     fn next_streams(&self) -> (Stream, Noise) {
-        streams(
+        Noise::of_episode(
             self.seed,
             self.trial,
             self.earlier.as_ref().map_or(self.episodes, |(_, left)| FIRST_EARLIER_EPISODE + left),
@@ -171,10 +171,4 @@ impl Run {
         self.earlier.take_if(|(_, left)| *left == 0);
         self.collector.observe_earlier(step)
     }
-}
-
-#[inline]
-fn streams(seed: u64, trial: u64, episode: u64) -> (Stream, Noise) {
-    let stream = |purpose| Stream::new(seed, trial, episode, purpose);
-    (stream(Purpose::Environment), Noise { action: stream(Purpose::Action), choice: stream(Purpose::Choice) })
 }

@@ -31,6 +31,7 @@ macro_rules! settings {
 }
 
 settings! {
+    STUDY = "study", "Study", Kind::Name, "An experiment of another kind, in place of a comparison of collectors.";
     ENV = "env", "Domain", Kind::Name, "The task that the policy plays.", default("cartpole");
     POLICY = "policy", "Policy", Kind::Name, "The policy whose value is estimated.";
     PROBABILITIES = "policy.probabilities", "Its probabilities", Kind::Real(0.0, 1.0), "With policy=table: each action's chance, state by state.", list();
@@ -42,6 +43,7 @@ settings! {
         list(), default("os,bpg,ros,roa");
     ESTIMATORS = "estimators", "Estimators", Kind::Name, "Each is paired with every collector that it is valid for.", list();
     CURVES = "curves", "Methods", Kind::Name, "Chosen pairs of a collector and an estimator, such as os:mc.", list();
+    METHODS = "methods", "Methods", Kind::Name, "Which of a study's methods to run.", list();
     DIAGNOSTICS = "diagnostics", "Diagnostics", Kind::Name, "Measures of each collector's data, each with its own plot.", list();
     EARLIER = "earlier", "Earlier episodes", Kind::Whole(0, MAX_EPISODES), "Off-policy episodes that each trial starts with, outside its budget.",
         default("0");

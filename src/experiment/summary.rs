@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
 use super::point::{Cell, Point};
-use super::{FloorPlan, InOrder, Job, Outline, Report, Truth, TruthPlan};
+use super::{FloorPlan, InOrder, Job, Outline, Report, Truth};
 use crate::estimate::Outcome;
 use crate::policy::{Rollouts, Starts};
 
@@ -137,10 +137,7 @@ impl Summary {
 
     /// The true value, as well as it is known so far.
     pub fn truth(&self) -> Option<Truth> {
-        match self.outline.truth {
-            TruthPlan::Known(truth) => Some(truth),
-            TruthPlan::Chunks(_) => (self.chunks.taken() > 0).then(|| Truth::from(&self.rollouts)),
-        }
+        self.outline.truth.known().or_else(|| (self.chunks.taken() > 0).then(|| Truth::from(&self.rollouts)))
     }
 
     /// The least MSE that an unbiased method can reach with so much data, if that is known.

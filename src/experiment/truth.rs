@@ -15,6 +15,7 @@ pub const TRUTH_CHUNK: u64 = 1024;
 /// The most chunks: 2²² episodes, which is also what the bundled policies' values come from.
 pub const MAX_TRUTH_CHUNKS: u32 = 4096;
 const MIN_TRUTH_CHUNKS: u32 = 16;
+const CHUNKS_FOR_STUDY: u32 = 64;
 /// Rollouts for each episode of a trial. The truth's error then stays under a tenth of the MSE of any method up
 /// to 12 times better than on-policy sampling.
 const ROLLOUTS_PER_EPISODE: f64 = 128.0;
@@ -66,24 +67,38 @@ impl TruthPlan {
     /// `record` is what is on record of this policy on this task. A trial has about `episodes` episodes.
     pub(super) fn new(
         experiment: &Experiment,
-        policy: &Policy,
+        policy: &Arc<Policy>,
         record: Option<&Record>,
+        pilot: &Rollouts,
         episodes: f64,
-    ) -> Self {
+    ) -> Result<Self, Diverged> {
         let task = &experiment.task;
         if let Some(given) = experiment.truth {
-            return Self::Known(given);
+            return Ok(Self::Known(given));
         }
         if let Some((table, chances)) = task.domain.table().zip(policy.chances()) {
             let value = table.value(chances, task.gamma, task.horizon);
-            return Self::Known(Truth { value, standard_error: 0.0, origin: Origin::Exact });
+            return Ok(Self::Known(Truth { value, standard_error: 0.0, origin: Origin::Exact }));
         }
         if let Some(record) = record {
-            return Self::Known(Truth::from(&record.rollouts));
+            return Ok(Self::Known(Truth::from(&record.rollouts)));
+        }
+        if let Some(study) = &experiment.study {
+            // A study's trials are scored as they run, so their truth cannot wait.
+            let mut rollouts = *pilot;
+            for chunk in 0..if study.entry.needs_truth() { CHUNKS_FOR_STUDY } else { 0 } {
+                rollouts.merge(&truth_chunk(task, policy, experiment.seed, chunk)?);
+            }
+            return Ok(Self::Known(Truth::from(&rollouts)));
         }
         let more = if experiment.is_in_thesis() { 1.0 } else { FOR_BETTER_METHODS };
         let chunks = (more * ROLLOUTS_PER_EPISODE * episodes / TRUTH_CHUNK as f64).ceil() as u32;
-        Self::Chunks(chunks.clamp(MIN_TRUTH_CHUNKS, MAX_TRUTH_CHUNKS))
+        Ok(Self::Chunks(chunks.clamp(MIN_TRUTH_CHUNKS, MAX_TRUTH_CHUNKS)))
+    }
+
+    /// The truth, if it is at hand.
+    pub fn known(&self) -> Option<Truth> {
+        if let Self::Known(truth) = *self { Some(truth) } else { None }
     }
 
     /// How many chunks have to run.

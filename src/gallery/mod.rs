@@ -1,8 +1,9 @@
-//! The figures and tables of Zhong's thesis, each as ordinary links.
+//! The figures and tables of Zhong's thesis, our own results and Hanna's, each as ordinary links.
 
 mod analysis;
 mod beyond;
 mod experiments;
+mod hanna;
 mod methods;
 
 /// What every full-size panel runs: the thesis's 2¹³ episodes and 200 trials.
@@ -24,7 +25,7 @@ pub struct Entry {
 impl Entry {
     /// Whether it reruns a part of the thesis.
     pub fn is_in_thesis(&self) -> bool {
-        !beyond::ENTRIES.contains(self)
+        !beyond::ENTRIES.contains(self) && !hanna::ENTRIES.contains(self)
     }
 }
 
@@ -33,7 +34,7 @@ impl Entry {
 pub enum Size {
     /// Within about half a minute on two cores.
     Quick,
-    /// The thesis's.
+    /// The thesis's, or enough for narrow bands.
     Full,
 }
 
@@ -114,7 +115,12 @@ impl Panel {
 
 /// Every entry, in the thesis's order.
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
-    methods::ENTRIES.iter().chain(experiments::ENTRIES).chain(analysis::ENTRIES).chain(beyond::ENTRIES)
+    methods::ENTRIES
+        .iter()
+        .chain(experiments::ENTRIES)
+        .chain(analysis::ENTRIES)
+        .chain(beyond::ENTRIES)
+        .chain(hanna::ENTRIES)
 }
 
 /// Every panel, with its entry.

@@ -4,4 +4,5 @@ pub mod cells;
 pub mod log;
 pub mod results;
 pub mod shard;
+mod study;
 pub mod trials;

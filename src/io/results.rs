@@ -4,6 +4,7 @@ use std::io::{Read, Write};
 
 use serde::{Deserialize, Serialize};
 
+use super::study::StudyRow;
 use crate::experiment::{Curve, Gain, Summary};
 use crate::words;
 
@@ -11,7 +12,7 @@ const EXACT: &str = "exact";
 const DETERMINISTIC: &str = "one deterministic run";
 
 /// One curve at one checkpoint. `docs/command-line.md` describes the columns.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the fields are the columns")]
 pub struct Row {
     pub collector: String,
@@ -35,6 +36,8 @@ pub struct Row {
     pub unit: String,
     #[serde(default)]
     pub note: String,
+    #[serde(skip)]
+    pub study: Option<String>,
 }
 
 impl Row {
@@ -43,6 +46,13 @@ impl Row {
         let (collector, params, estimator) =
             (self.collector.clone(), self.params.clone(), self.estimator.clone());
         Curve { collector, params, estimator, is_diagnostic: self.truth.is_none() }
+    }
+
+    /// The standard error of its mean, if it has two trials or more.
+    pub fn standard_error(&self) -> Option<f64> {
+        self.variance
+            .filter(|_| self.trials > 1)
+            .map(|variance| (variance / f64::from(self.trials - 1)).sqrt())
     }
 
     /// Whether its error is no more than rounding.
@@ -89,6 +99,7 @@ pub fn rows(summary: &Summary, index: usize) -> impl Iterator<Item = Row> {
             gain_upper: interval.map(|[_, upper]| upper),
             ess: point.effective_episodes,
             floor: truth.and(summary.floor(point.checkpoint)),
+            study: summary.outline().study.clone(),
             unit: summary.outline().unit.name().into(),
             note: words::cautions(&point)
                 .into_iter()
@@ -102,9 +113,12 @@ pub fn rows(summary: &Summary, index: usize) -> impl Iterator<Item = Row> {
 /// Writes one row for each curve and checkpoint.
 pub fn write_summary(summary: &Summary, out: impl Write) -> csv::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    (0..summary.outline().curves.len())
-        .flat_map(|curve| rows(summary, curve))
-        .try_for_each(|row| writer.serialize(row))?;
+    (0..summary.outline().curves.len()).flat_map(|curve| rows(summary, curve)).try_for_each(|row| {
+        match &summary.outline().study {
+            Some(study) => writer.serialize(StudyRow::new(row, study)),
+            None => writer.serialize(row),
+        }
+    })?;
     Ok(writer.flush()?)
 }
 
@@ -126,7 +140,12 @@ pub fn read_rows(text: impl Read) -> Result<Vec<Row>, String> {
     let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(text);
     let header: csv::StringRecord =
         reader.headers().map_err(|error| error.to_string())?.iter().map(str::to_lowercase).collect();
-    if let Some(absent) = NEEDED.iter().find(|needed| header.iter().all(|name| name != **needed)) {
+    const OF_STUDY: [&str; 7] = ["method", "metric", "checkpoint", "trials", "mean", "se", "study"];
+    let is_study = header.iter().any(|name| name == "metric");
+    if let Some(absent) = if is_study { &OF_STUDY[..] } else { &NEEDED }
+        .iter()
+        .find(|needed| header.iter().all(|name| name != **needed))
+    {
         return Err(format!(
             "it has no column named {absent}. It should be the comma-separated output of `run`, without --per-trial"
         ));
@@ -145,7 +164,12 @@ pub fn read_rows(text: impl Read) -> Result<Vec<Row>, String> {
                 header.len()
             ));
         }
-        let row: Row = record.deserialize(Some(&header)).map_err(|error| {
+        let row = if is_study {
+            record.deserialize::<StudyRow>(Some(&header)).map(Row::from)
+        } else {
+            record.deserialize(Some(&header))
+        };
+        let row = row.map_err(|error| {
             let column =
                 if let csv::ErrorKind::Deserialize { err, .. } = error.kind() { err.field() } else { None };
             column.map_or(error.to_string(), |column| {

@@ -23,6 +23,17 @@ struct TrialRow<'a> {
     note: Option<String>,
 }
 
+#[derive(Serialize)]
+struct StudyTrialRow<'a> {
+    method: &'a str,
+    metric: &'a str,
+    trial: u32,
+    checkpoint: u64,
+    value: Option<f64>,
+    params: &'a str,
+    note: Option<String>,
+}
+
 /// Writes one row for each trial, curve and checkpoint, trial by trial, as the reports come.
 pub struct TrialWriter<W: Write> {
     writer: csv::Writer<W>,
@@ -67,7 +78,7 @@ impl<W: Write> TrialWriter<W> {
             for (&checkpoint, outcomes) in self.outline.checkpoints.iter().zip(checkpoints) {
                 let estimate = outcomes[index].ok();
                 let interval = estimate.and_then(|estimate| estimate.interval.ok());
-                self.writer.serialize(TrialRow {
+                let row = TrialRow {
                     collector: &curve.collector,
                     params: &curve.params,
                     estimator: &curve.estimator,
@@ -81,7 +92,23 @@ impl<W: Write> TrialWriter<W> {
                     no_interval: estimate
                         .and_then(|estimate| estimate.interval.err())
                         .map(|reason| reason.to_string()),
-                })?;
+                };
+                if self.outline.study.is_some() {
+                    let TrialRow {
+                        collector: method, estimator: metric, estimate: value, params, note, ..
+                    } = row;
+                    self.writer.serialize(StudyTrialRow {
+                        method,
+                        metric,
+                        trial,
+                        checkpoint,
+                        value,
+                        params,
+                        note,
+                    })?;
+                } else {
+                    self.writer.serialize(row)?;
+                }
             }
         }
         Ok(())

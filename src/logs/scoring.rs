@@ -4,9 +4,10 @@ use super::episodes::Episode;
 use super::log::Log;
 use super::{Finding, needs};
 use crate::estimate::{
-    Dataset, EPISODES_FOR_INTERVAL, Estimate, EstimatorEntry, Evidence, Needs, NoInterval, Outcome,
+    Dataset, EPISODES_FOR_INTERVAL, Estimate, EstimatorEntry, Evidence, Needs, NoInterval, Outcome, dr, ris,
 };
 use crate::math::{Tally, student_95};
+use crate::setting::Values;
 
 /// Episodes are dealt into this many groups, whose differences measure an estimate's spread.
 const GROUPS: usize = 10;
@@ -39,7 +40,8 @@ fn outcomes<'a>(
     entries: &[&EstimatorEntry],
     episodes: impl Iterator<Item = &'a Episode> + Clone,
 ) -> Vec<Outcome> {
-    let mut estimators: Vec<_> = entries.iter().map(|entry| (entry.build)(&log.context)).collect();
+    let mut estimators: Vec<_> =
+        entries.iter().map(|entry| (entry.build)(&log.context, &Values::defaults(entry.settings))).collect();
     let (mut dataset, keeps_data) =
         (Dataset::new(log.context.policy.spaces()), entries.iter().any(|entry| entry.reads.is_some()));
     log.replay(episodes.clone().filter(|episode| episode.is_finished()), false, |step, log_weight| {
@@ -57,8 +59,11 @@ fn interval(
     lacks_actions: bool,
 ) -> Result<[f64; 2], NoInterval> {
     // A network's own error is not in the spread of its estimates, and nor is the bias of RIS on long episodes.
-    let is_counted =
-        log.context.policy.spaces().is_tabular() && (entry.fits_model || log.context.horizon == 1);
+    // Leaving episodes out would move others from one critic to another.
+    let is_split = [dr::SEQUENTIAL_ENTRY.name, ris::DOUBLY_ROBUST_ENTRY.name].contains(&entry.name);
+    let is_counted = log.context.policy.spaces().is_tabular()
+        && !is_split
+        && (entry.fits_model || log.context.horizon == 1);
     match estimate.interval {
         _ if !log.context.data.independent => Err(NoInterval::Dependent),
         _ if (log.episodes.finished().len() as u64) < EPISODES_FOR_INTERVAL => Err(NoInterval::FewEpisodes),

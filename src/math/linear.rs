@@ -150,7 +150,9 @@ impl Factored {
     }
 }
 
-pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
+/// The sum of products, as far as the shorter goes.
+#[inline]
+pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 

@@ -1,12 +1,14 @@
-//! Vector kernels, small networks, an optimiser, statistics and random streams.
+//! Vector kernels, small networks, optimisers, statistics and random streams.
 //!
 //! Every result has the same bits on every platform: sums run in a fixed order over 16 logical lanes,
 //! nothing is fused, and transcendental functions come from `libm`.
 
 mod activation;
 
+mod evolution;
 mod gradient;
 mod kernel;
+mod least_squares;
 mod linear;
 mod maximise;
 mod network;
@@ -19,8 +21,10 @@ mod training;
 mod waves;
 
 pub use activation::Activation;
+pub use evolution::Evolution;
 pub use kernel::{Block, LANES, add_scaled, inner_product};
-pub use linear::{Factored, OuterSum, Rows};
+pub use least_squares::Regression;
+pub use linear::{Factored, OuterSum, Rows, dot};
 pub use maximise::{Evaluation, maximise};
 pub use network::{Dense, Network, Standardiser};
 pub use normal::{Z_95, normal_probability, normal_quantile, student_95};

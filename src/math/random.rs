@@ -24,6 +24,8 @@ pub enum Purpose {
     Training = 5,
     /// Repeated starts that measure the floor.
     Floor = 6,
+    /// Resamples of a bootstrap.
+    Resampling = 7,
 }
 
 /// A portable stream of random numbers: xoshiro256++, keyed by XXH64.

@@ -60,6 +60,12 @@ impl Trainer {
         Self { pass: Pass::new(&network), adam: Adam::new(network.zeros().len()), network }
     }
 
+    /// Makes every output 0, to begin with.
+    pub fn silence(&mut self) {
+        let last = self.network.layers[self.network.layers.len() - 1].weights;
+        self.network.parameters[last..].fill(Block::default());
+    }
+
     /// The network's output for one input. [`Pass::features`] then holds its last hidden layer.
     pub fn predict(&mut self, input: &[f64]) -> &Pass {
         self.pass.forward(&self.network, input);
@@ -75,7 +81,7 @@ impl Trainer {
         examples: usize,
         learning_rate: f32,
         mut pick: impl FnMut() -> (usize, usize),
-        slope: impl Fn(usize, &[f32], &mut [f64]),
+        mut slope: impl FnMut(usize, &[f32], &mut [f64]),
     ) {
         let (width, updates) = (self.network.inputs(), examples.div_ceil(Self::BATCH));
         let (mut gradient, mut by_output) = (self.network.zeros(), vec![0.0; self.network.outputs()]);

@@ -30,10 +30,9 @@ impl Gradient {
         self.network.fill(Block::default());
     }
 
-    /// Its L1 norm.
-    pub fn absolute_sum(&self) -> f64 {
-        let network = self.network.iter().flat_map(|block| block.0).map(f64::from);
-        self.table.iter().copied().chain(network).map(f64::abs).sum()
+    /// Its numbers, with any padding.
+    pub fn numbers(&self) -> impl Iterator<Item = f64> {
+        self.table.iter().copied().chain(self.network.iter().flat_map(|block| block.0).map(f64::from))
     }
 
     /// Adds `scale · other`.

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::train::{BATCH, CHECK_EPISODES, HIDDEN, Recipe};
-use super::{Policy, Rollouts, Starts};
+use super::{Policy, Rollouts, Starts, written};
 use crate::env::{Space, Spaces};
 
 /// The name of the policy that every tabular domain has, whatever its size.
@@ -15,24 +15,37 @@ pub const UNIFORM: &str = "uniform";
 /// The seed of every bundled policy's training.
 pub const SEED: u64 = 0;
 
-/// A trained policy. A domain's first is its default.
+/// A policy that ships. A domain's first is its default.
 #[derive(Debug)]
 pub struct Bundled {
     /// The domain's name.
     pub domain: &'static str,
     /// The policy's name. Once released, a name keeps its weights.
     pub name: &'static str,
-    /// How it is trained.
-    pub recipe: Recipe,
+    /// How it is made.
+    pub making: Making,
+}
+
+/// Where a bundled policy's numbers come from.
+#[derive(Clone, Copy, Debug)]
+pub enum Making {
+    /// From REINFORCE.
+    Trained(Recipe),
+    /// From a function, with a sentence on what it gives.
+    Written(fn() -> Policy, &'static str),
+}
+
+const fn trained(learning_rate: f64, target: f64, reach_bonus: f64) -> Making {
+    Making::Trained(Recipe { learning_rate, target, reach_bonus })
 }
 
 macro_rules! bundled {
-    ($($domain:literal, $name:literal, $learning_rate:literal, $target:literal, $reach_bonus:literal;)*) => {
-        /// Every trained policy. The targets are the values of the policies in Zhong (2021) and Zhong et al. (2022).
+    ($($domain:literal, $name:literal, $making:expr;)*) => {
+        /// Every policy. The trained ones aim at the values of the policies in Zhong (2021) and Zhong et al. (2022).
         pub static ALL: &[Bundled] = &[$(Bundled {
             domain: $domain,
             name: $name,
-            recipe: Recipe { learning_rate: $learning_rate, target: $target, reach_bonus: $reach_bonus },
+            making: $making,
         }),*];
         /// Their files. Kept apart, so that the page's first download leaves them out.
         const TEXTS: &[&str] = &[$(include_str!(concat!("../../www/policies/", $domain, "-", $name, ".json"))),*];
@@ -40,12 +53,17 @@ macro_rules! bundled {
 }
 
 bundled! {
-    "bandit", "early", 0.5, 0.78, 0.0;
-    "gridworld", "early", 0.02, 4.7, 0.0;
-    "cartpole", "early", 3e-4, 36.0, 0.0;
-    "cartpole", "later", 3e-4, 73.4, 0.0;
-    "mountaincar", "early", 3e-4, 7.5, 100.0;
-    "cartpole-continuous", "early", 3e-4, 35.4, 0.0;
+    "bandit", "early", trained(0.5, 0.78, 0.0);
+    "gridworld", "early", trained(0.02, 4.7, 0.0);
+    "cartpole", "early", trained(3e-4, 36.0, 0.0);
+    "cartpole", "later", trained(3e-4, 73.4, 0.0);
+    "mountaincar", "early", trained(3e-4, 7.5, 100.0);
+    "cartpole-continuous", "early", trained(3e-4, 35.4, 0.0);
+    "gridworld", "hanna", Making::Written(written::gridworld, "π is Hanna’s: it climbs to the top row, and wanders there.");
+    "singlepath", "hanna", Making::Written(written::singlepath, "π is Hanna’s: it takes the sure step four times in ten.");
+    "lds", "hanna", Making::Written(written::lds, "π is Hanna’s: a Gaussian whose mean is linear in x and its squares.");
+    "mountaincar-discrete", "momentum", Making::Written(written::mountaincar, "π pushes along the velocity, but acts at random one time in five.");
+    "arm", "reach", Making::Written(written::arm, "π asks for the goal’s angles, with normal noise.");
 }
 
 /// One line of `index.json`.
@@ -69,7 +87,7 @@ static INDEX: LazyLock<Vec<Record>> = LazyLock::new(|| {
 });
 
 impl Bundled {
-    /// The trained policies of a domain.
+    /// The policies of a domain.
     pub fn of(domain: &str) -> impl Iterator<Item = &'static Self> {
         ALL.iter().filter(move |bundled| bundled.domain == domain)
     }
@@ -92,7 +110,10 @@ impl Bundled {
     /// How it was made, in a sentence or two.
     pub fn provenance(&self) -> String {
         let Record { spaces, updates, .. } = self.record();
-        let Recipe { learning_rate, target, reach_bonus } = self.recipe;
+        let Recipe { learning_rate, target, reach_bonus } = match self.making {
+            Making::Trained(recipe) => recipe,
+            Making::Written(_, sentence) => return sentence.into(),
+        };
         let (model, optimiser) = match (spaces.observations, spaces.actions) {
             (Space::Discrete(_), _) => ("A softmax table".into(), "gradient ascent"),
             (_, Space::Discrete(_)) => {

@@ -84,6 +84,11 @@ impl Distribution {
             .extend([0, 1].map(|term| (high_end[term] - 2.0 * centre[term] + low_end[term]) / (high - low)));
     }
 
+    /// Each action's probability, if they are discrete.
+    pub fn probabilities(&self) -> Option<&[f64]> {
+        if let Self::Categorical(categorical) = self { Some(categorical.probabilities()) } else { None }
+    }
+
     /// The logarithm of an action's probability, or of its density.
     pub fn log_probability(&self, action: &[f64]) -> f64 {
         match self {
@@ -109,6 +114,18 @@ impl Distribution {
                 Ok(())
             }
             _ => unreachable!("both are over one domain's actions"),
+        }
+    }
+
+    /// Becomes `other`, with its logits times `factor` or its deviation times that. It keeps the same possible actions.
+    pub(crate) fn scale(&mut self, other: &Self, factor: f64) -> Result<(), Diverged> {
+        match (self, other) {
+            (Self::Categorical(ours), Self::Categorical(theirs)) => ours.update(|action, _| {
+                Some(theirs.logits()[action])
+                    .filter(|logit| logit.is_finite())
+                    .map_or(f64::NEG_INFINITY, |logit| factor * logit)
+            }),
+            (ours, _) => ours.widen(other, factor - 1.0),
         }
     }
 

@@ -68,6 +68,11 @@ impl Gaussian {
         Ok(Self { mean, deviation: deviation.max(SMALLEST_DEVIATION), slopes: [mean_slope, deviation_slope] })
     }
 
+    /// Round 0.
+    pub(crate) fn centred(deviation: f64) -> Self {
+        Self { deviation: deviation.max(SMALLEST_DEVIATION), ..Self::default() }
+    }
+
     /// The action `z` deviations above the mean.
     pub fn at(&self, z: f64) -> f64 {
         self.mean + self.deviation * z

@@ -6,15 +6,18 @@ mod categorical;
 mod distribution;
 mod file;
 mod gaussian;
+mod learner;
 mod rollouts;
 mod starts;
 pub mod train;
+mod written;
 
 pub use actor::{Actor, Gradient};
 pub use categorical::Categorical;
 pub use distribution::{Distribution, Diverged};
 pub use file::{MAX_FILE_BYTES, MAX_PARAMETERS, PolicyError};
 pub use gaussian::{DeviationFunction, Gaussian, MeanFunction};
+pub use learner::{Learner, returns_to_go, step_weights};
 pub use rollouts::{Rollouts, play_episode};
 use serde::{Deserialize, Serialize};
 pub use starts::Starts;

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::{
-    Actor, DeviationFunction, Diverged, Gradient, Head, MeanFunction, Policy, Rollouts, play_episode,
+    DeviationFunction, Diverged, Head, Learner, MeanFunction, Policy, Rollouts, play_episode, returns_to_go,
+    step_weights,
 };
-use crate::env::{Space, Task, Transition, Walker};
-use crate::math::{Adam, Network, Purpose, Standardiser, Stream, Tally};
+use crate::env::{Space, Task, Walker};
+use crate::math::{Network, Purpose, Standardiser, Stream, Tally};
 
 /// Episodes in one update.
 pub const BATCH: u64 = 16;
@@ -42,64 +43,38 @@ pub enum TrainError {
 /// Trains a policy, and returns it with the number of updates that it took.
 pub fn reinforce(task: &Task, recipe: &Recipe, seed: u64) -> Result<(Arc<Policy>, u64), TrainError> {
     let stream = |update, episode| Stream::new(seed, update, episode, Purpose::Training);
-    let mut actor = Actor::new(&Arc::new(untrained(task, &mut stream(0, 0))));
-    let mut gradient = Gradient::zeros(actor.policy());
-    let mut adam = Adam::new(gradient.network.len());
+    let mut learner = Learner::new(&Arc::new(untrained(task, &mut stream(0, 0))));
     let mut walker = Walker::new(task, stream(0, 0));
 
     for update in 1..=MAX_UPDATES {
         let mut batch = vec![Vec::new(); BATCH as usize];
         for (episode, steps) in (0..).zip(&mut batch) {
             walker.restart(stream(update, episode));
-            play_episode(&mut walker, &mut actor, |step| steps.push(step.clone()))?;
+            play_episode(&mut walker, &mut learner.actor, |step| steps.push(step.clone()))?;
         }
-        gradient.clear();
-        add_policy_gradient(&mut actor, &batch, task.gamma, recipe.reach_bonus, &mut gradient)?;
-        adam.normalise(&mut gradient.network);
-        actor.shift(&gradient, recipe.learning_rate)?;
+        let to_go: Vec<_> = batch
+            .iter()
+            .map(|steps| {
+                let furthest = steps.iter().map(|step| step.next_observation[0]).fold(f64::MIN, f64::max);
+                returns_to_go(steps.iter().map(|step| step.reward), task.gamma, recipe.reach_bonus * furthest)
+            })
+            .collect();
+        let steps = batch.iter().flatten().zip(step_weights(&to_go, true));
+        learner.estimate(steps.map(|(step, weight)| (&step.observation[..], &step.action[..], weight)))?;
+        learner.ascend(recipe.learning_rate)?;
 
         let returns: Tally =
             batch.iter().flat_map(|steps| steps.last()).map(|last| last.return_so_far).collect();
         if returns.mean() >= recipe.target {
-            let check = Rollouts::play_count(task, actor.policy(), CHECK_EPISODES, |episode| {
+            let check = Rollouts::play_count(task, learner.actor.policy(), CHECK_EPISODES, |episode| {
                 stream(update, BATCH + episode)
             })?;
             if check.returns.mean() >= recipe.target {
-                return Ok((Arc::clone(actor.policy()), update));
+                return Ok((Arc::clone(learner.actor.policy()), update));
             }
         }
     }
     Err(TrainError::Stalled)
-}
-
-/// Adds mean Σₜ (Gₜ − bₜ)·∇ log π(aₜ|sₜ), where Gₜ is the return from step t and bₜ its mean over the batch.
-fn add_policy_gradient(
-    actor: &mut Actor,
-    batch: &[Vec<Transition>],
-    gamma: f64,
-    reach_bonus: f64,
-    gradient: &mut Gradient,
-) -> Result<(), Diverged> {
-    let to_go: Vec<_> = batch.iter().map(|steps| returns_to_go(steps, gamma, reach_bonus)).collect();
-    for (steps, returns) in batch.iter().zip(&to_go) {
-        for (t, step) in steps.iter().enumerate() {
-            let baseline: Tally = to_go.iter().filter_map(|returns| returns.get(t).copied()).collect();
-            let weight = (returns[t] - baseline.mean()) / batch.len() as f64;
-            actor.add_score(&step.observation, &step.action, weight, gradient)?;
-        }
-    }
-    Ok(())
-}
-
-fn returns_to_go(steps: &[Transition], gamma: f64, reach_bonus: f64) -> Vec<f64> {
-    let furthest = steps.iter().map(|step| step.next_observation[0]).fold(f64::MIN, f64::max);
-    let mut returns: Vec<f64> = steps.iter().map(|step| step.reward).collect();
-    let mut later = reach_bonus * furthest;
-    for value in returns.iter_mut().rev() {
-        *value += later;
-        later = gamma * *value;
-    }
-    returns
 }
 
 fn untrained(task: &Task, stream: &mut Stream) -> Policy {

@@ -14,9 +14,9 @@ use super::results::Results;
 use super::runner::{Event, Phase, Runner, Start};
 use super::scenes::Scenes;
 use super::toolbar::Toolbar;
-use super::{Desk, Shared, browser, desk, own};
+use super::{Desk, Shared, browser, desk, first_visit, own};
 use crate::chart::Theme;
-use crate::experiment::settings::{BUDGET, SEED, TRIALS};
+use crate::experiment::settings::{BUDGET, SEED, STUDY, TRIALS};
 use crate::experiment::{Experiment, Field, PolicyChoice, Problem, Query, Reading, Registry};
 use crate::words;
 
@@ -203,7 +203,11 @@ impl App {
             address.link.clone_from(&experiment.link);
         }
         address.show(new_entry && address != self.address);
-        if (view != View::Lab || address.panel().is_some()) && context.props().desk.is_none() {
+        let is_simple = view == View::Lab
+            && address.panel().is_none()
+            && first_visit::can_run(&address.link, experiment.as_ref().ok());
+        let must_load = !is_simple && context.props().desk.is_none();
+        if must_load {
             browser::ask_for_desk();
         }
         (self.run_number, self.opened_at, self.redraw) = (self.run_number + 1, browser::now(), None);
@@ -211,7 +215,7 @@ impl App {
         let on_event = context.link().callback(move |event| Message::Event(number, event));
         self.problems =
             Shared::new(experiment.as_ref().err().map(|problems| problems.0.clone()).unwrap_or_default());
-        let to_run = experiment.ok().filter(|_| view == View::Lab);
+        let to_run = experiment.ok().filter(|_| view == View::Lab && !must_load);
         self.runner = to_run.map(|experiment| Runner::start(Shared::new(experiment), start, on_event));
         let without_run = if view == View::Lab { "Check the link" } else { view.title() };
         let subject = self.runner.as_ref().map_or(without_run, |runner| runner.experiment.domain.title);
@@ -239,8 +243,11 @@ impl App {
         }
         let others = [View::Lab, View::Gallery, View::Course, View::Data]
             .into_iter()
-            .filter(|view| *view != self.view);
-        html! { <nav>{for others.map(|view| Address::at(view, "", self.address.link.clone()).anchor("", view.title(), on_open))}</nav> }
+            .filter(|view| *view != self.view || self.address.link.get(STUDY.key).is_some());
+        // The other views have no use for a study.
+        let link =
+            Some(self.address.link.clone()).filter(|link| link.get(STUDY.key).is_none()).unwrap_or_default();
+        html! { <nav>{for others.map(|view| Address::at(view, "", link.clone()).anchor("", view.title(), on_open))}</nav> }
     }
 
     fn view_trouble(&self, context: &Context<Self>) -> Html {
@@ -294,31 +301,38 @@ impl App {
         let (collector, estimator) = experiment.best_pair();
         let [collector, estimator] = [collector, estimator].map(str::to_uppercase);
         let so_far = verdict.is_some() && runner.phase != Phase::Done;
+        let finding = html! {
+            <div class="finding">
+                <p class="verdict" data-testid="verdict">
+                    if so_far { <span class="tag">{"So far"}</span> }
+                    {verdict.unwrap_or(waiting.into())}
+                </p>
+                if let Some(link) = experiment.with_best_pair(registry) {
+                    <button data-testid="add-best" title={format!("{collector}–{estimator}, which is not from the thesis")}
+                        onclick={context.link().callback(move |_| Message::Open(Address::of(link.clone(), None)))}>{"Add our best pair"}</button>
+                }
+            </div>
+        };
         html! {
             <>
                 if let Some(((entry, panel), desk)) = self.address.panel().zip(context.props().desk.as_ref()) {
                     {(desk.caption)(desk::CaptionProps { entry, panel, summary: runner.summary.clone(), theme, on_open: context.link().callback(Message::Open) })}
                 }
                 <p class="introduction">{words::introduction(experiment)}</p>
-                <Scenes registry={registry.clone()} experiment={experiment.clone()} plan={runner.plan.clone()} {theme}>
-                    {Address::at(View::Steps, "", experiment.link.clone()).anchor("steps", "Step through", &context.link().callback(Message::Open))}
-                </Scenes>
-                <div class="finding">
-                    <p class="verdict" data-testid="verdict">
-                        if so_far { <span class="tag">{"So far"}</span> }
-                        {verdict.unwrap_or(waiting.into())}
-                    </p>
-                    if let Some(link) = experiment.with_best_pair(registry) {
-                        <button data-testid="add-best" title={format!("{collector}–{estimator}, which is not from the thesis")}
-                            onclick={context.link().callback(move |_| Message::Open(Address::of(link.clone(), None)))}>{"Add our best pair"}</button>
+                if let (Some(_), Some(desk)) = (&experiment.study, &context.props().desk) {
+                    {(desk.study)(desk::StudyProps { registry: registry.clone(), experiment: experiment.clone(), summary: runner.summary.clone(), finding: finding.clone(), theme })}
+                } else {
+                    <Scenes registry={registry.clone()} experiment={experiment.clone()} plan={runner.plan.clone()} {theme}>
+                        {Address::at(View::Steps, "", experiment.link.clone()).anchor("steps", "Step through", &context.link().callback(Message::Open))}
+                    </Scenes>
+                    {finding}
+                    <Charts registry={registry.clone()} experiment={experiment.clone()} summary={runner.summary.clone()} {theme} />
+                    if let (Some(plan), Some(summary), Some(source)) = (&runner.plan, &runner.summary, &runner.source) {
+                        <Results registry={registry.clone()} plan={plan.clone()} summary={summary.clone()} source={source.clone()} {theme} />
                     }
-                </div>
-                <Charts registry={registry.clone()} experiment={experiment.clone()} summary={runner.summary.clone()} {theme} />
-                if let (Some(plan), Some(summary), Some(source)) = (&runner.plan, &runner.summary, &runner.source) {
-                    <Results registry={registry.clone()} plan={plan.clone()} summary={summary.clone()} source={source.clone()} {theme} />
-                }
-                if !self.address.is_embedded() {
-                    <About experiment={experiment.clone()} on_open={context.link().callback(Message::Open)} />
+                    if !self.address.is_embedded() {
+                        <About experiment={experiment.clone()} on_open={context.link().callback(Message::Open)} />
+                    }
                 }
             </>
         }

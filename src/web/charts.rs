@@ -1,11 +1,12 @@
-//! The live charts of a run: its errors, its estimates and each of its diagnostics.
+//! The live charts of a run: its errors, its estimates and each of its diagnostics, or a study's metrics.
 
 use yew::prelude::*;
 
 use super::Shared;
 use super::plot::Plot;
-use crate::chart::{Figure, Results, Theme};
+use crate::chart::{Figure, Results, Theme, Zone};
 use crate::experiment::{Experiment, Registry, Summary};
+use crate::study::Rule;
 
 /// With more curves than this, a chart takes the whole width.
 const FEW_CURVES: usize = 8;
@@ -39,6 +40,18 @@ pub fn Charts(Props { registry, experiment, summary, theme, revealed }: &Props) 
         figure.series.truncate(*revealed);
         Some(figure)
     };
+    if let Some(study) = &experiment.study {
+        let curves = experiment.curves();
+        let plots = study.entry.metrics.iter().filter(|metric| curves.iter().any(|curve| curve.estimator == metric.name)).map(|metric| {
+            let rule = match metric.rule {
+                Rule::None => None,
+                Rule::Truth => summary.as_ref().and_then(|summary| summary.truth()).map(|truth| Zone { edge: truth.value, label: "true value" }),
+                Rule::Setting(setting, label) => experiment.link.get(setting.key).and_then(|text| text.parse().ok()).map(|edge| Zone { edge, label }),
+            };
+            html! { <Plot name={metric.name} title={metric.title} subtitle={metric.help} theme={*theme} figure={figure(&|results| results.metric(study.entry, metric, rule.clone()))} /> }
+        });
+        return html! { <div class="charts">{for plots}</div> };
+    }
     let diagnostics = experiment.arms[0].diagnostics.iter().map(|entry| {
         html! {
             <Plot name={entry.name} title={entry.title} subtitle={entry.help} theme={*theme}

@@ -11,15 +11,15 @@ use crate::collect::CollectorEntry;
 
 use crate::estimate::Needs;
 use crate::experiment::settings::{
-    BUDGET, COLLECTORS, CURVES, DIAGNOSTICS, EARLIER, ENV, EPISODES, ESTIMATORS, HASH, LOGITS, PROBABILITIES,
-    SEED, STEPS, TRIALS, TRUTH, TRUTH_SE, VERSION,
+    BUDGET, COLLECTORS, CURVES, DIAGNOSTICS, EARLIER, ENV, EPISODES, ESTIMATORS, HASH, LOGITS, METHODS,
+    PROBABILITIES, SEED, STEPS, TRIALS, TRUTH, TRUTH_SE, VERSION,
 };
-use crate::experiment::{Experiment, Field, Problem, Registry};
+use crate::experiment::{Choice, Experiment, Field, Problem, Registry};
 use crate::math::sorted_by;
 use crate::setting::{Kind, Setting, Shape};
 use crate::words::{NOT_IN_THESIS, mark};
 
-const OF_METHODS: [Setting; 4] = [CURVES, COLLECTORS, ESTIMATORS, DIAGNOSTICS];
+const OF_METHODS: [Setting; 5] = [METHODS, CURVES, COLLECTORS, ESTIMATORS, DIAGNOSTICS];
 const OF_RUN: [Setting; 8] = [EARLIER, BUDGET, STEPS, EPISODES, TRIALS, SEED, TRUTH, TRUTH_SE];
 
 type Pair = (&'static str, &'static str);
@@ -52,7 +52,11 @@ impl Component for Controls {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let props = context.props();
-        let of_collectors = || props.registry.collectors.iter().flat_map(|entry| entry.settings);
+        let of_studies = || {
+            props.registry.studies.iter().flat_map(|entry| entry.methods).flat_map(|method| method.settings)
+        };
+        let of_collectors = || props.registry.method_settings().chain(of_studies());
+        let comparison = props.experiment.as_ref().filter(|experiment| experiment.study.is_none());
         let of_task = |setting: &Setting| {
             !OF_METHODS
                 .iter()
@@ -61,7 +65,7 @@ impl Component for Controls {
                 .chain(of_collectors())
                 .any(|other| other == setting)
         };
-        let own_policy = props.experiment.as_ref().map(|experiment| {
+        let own_policy = comparison.map(|experiment| {
             let (view, text) = if experiment.task.domain.spaces().is_tabular() {
                 (View::Policy, "Edit the policy")
             } else {
@@ -69,7 +73,7 @@ impl Component for Controls {
             };
             Address::at(view, "", experiment.link.clone()).anchor("", text, &props.on_open)
         });
-        let methods = match &props.experiment {
+        let methods = match comparison {
             Some(experiment) => {
                 let (pairs, tabular) = (experiment.pairs(), experiment.task.domain.spaces().is_tabular());
                 props
@@ -79,6 +83,11 @@ impl Component for Controls {
                     .enumerate()
                     .filter(|(_, entry)| tabular || !entry.needs_table)
                     .map(|(place, entry)| collector(props, place, entry, &pairs))
+                    // A setting that several methods share stands under the first of them, or here if it is an estimator's.
+                    .chain([fields(props, |setting| {
+                        of_collectors().any(|other| other == setting)
+                            && owner(props, &pairs, setting).is_none()
+                    })])
                     .collect()
             }
             None => fields(props, |setting| {
@@ -89,11 +98,19 @@ impl Component for Controls {
             <aside aria-label="Settings">
                 <section><h2>{"Task"}</h2>{fields(props, of_task)}{own_policy}</section>
                 <section><h2>{"Size"}</h2>{fields(props, |setting| OF_RUN.contains(setting))}</section>
-                <section><h2>{"Methods"}</h2>{methods}<small>{NOT_IN_THESIS}</small></section>
-                {props.experiment.as_ref().map(|experiment| diagnostics(props, experiment)).unwrap_or_default()}
+                <section><h2>{"Methods"}</h2>{methods}if comparison.is_some() { <small>{NOT_IN_THESIS}</small> }</section>
+                {comparison.map(|experiment| diagnostics(props, experiment)).unwrap_or_default()}
             </aside>
         }
     }
+}
+
+/// The first collector in use that has a setting.
+fn owner(props: &Props, pairs: &[Pair], setting: &Setting) -> Option<&'static str> {
+    pairs
+        .iter()
+        .map(|pair| pair.0)
+        .find(|name| props.registry.collector(name).is_some_and(|entry| entry.settings.contains(setting)))
 }
 
 fn fields(props: &Props, wanted: impl Fn(&Setting) -> bool) -> Html {
@@ -116,9 +133,13 @@ fn fields(props: &Props, wanted: impl Fn(&Setting) -> bool) -> Html {
 /// A menu for one name, and a text box for anything else.
 pub fn input(field: &Field, wrong: bool, on_edit: &Callback<(&'static str, String)>) -> Html {
     let Setting { key, label, kind, shape, .. } = field.setting;
-    if kind == Kind::Name && shape == Shape::One {
+    let choices = match kind {
+        Kind::Word(words) => words.iter().map(|&name| Choice { name, title: name }).collect(),
+        _ => field.choices.clone(),
+    };
+    if matches!(kind, Kind::Name | Kind::Word(_)) && shape == Shape::One {
         let on_choose = on_edit.reform(move |name| (key, name));
-        return html! { <Menu name={key} {label} chosen={field.text.clone()} choices={field.choices.clone()} {on_choose} /> };
+        return html! { <Menu name={key} {label} chosen={field.text.clone()} {choices} {on_choose} /> };
     }
     let onchange =
         on_edit.reform(move |event: Event| (key, event.target_unchecked_into::<HtmlInputElement>().value()));
@@ -176,7 +197,7 @@ fn collector(props: &Props, place: usize, entry: &'static CollectorEntry, pairs:
             <small>{entry.help}</small>
             if checked {
                 <div class="chips"><span>{"Scored by"}</span>{for chips}</div>
-                {fields(props, |setting| entry.settings.contains(setting))}
+                {fields(props, |setting| owner(props, pairs, setting) == Some(entry.name))}
             }
         </div>
     }

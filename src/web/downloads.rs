@@ -130,7 +130,7 @@ impl Component for Downloads {
 }
 
 /// A frame for a course page that shows the present link. An address holds no quote, but does hold ampersands.
-fn embed_code() -> String {
+pub fn embed_code() -> String {
     let source = Address::current().embedded(true).url().replace('&', "&amp;");
     format!(
         r#"<iframe src="{source}" title="Rollout Lab" width="100%" height="820" loading="lazy" style="border: 0"></iframe>"#

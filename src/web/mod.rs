@@ -17,6 +17,7 @@ mod desk;
 mod downloads;
 mod export;
 
+mod first_visit;
 mod menu;
 mod own;
 
@@ -40,13 +41,18 @@ pub fn main(registry: Registry) {
     // Otherwise the optimiser moves these functions into `start`, and so into the first download.
     start(
         registry,
-        std::hint::black_box(Some(Desk { view: desk::view, caption: desk::caption, serve: desk::serve })),
+        std::hint::black_box(Some(Desk {
+            view: desk::view,
+            caption: desk::caption,
+            study: desk::study,
+            serve: desk::serve,
+        })),
     );
 }
 
 /// The same with only the lab, so that the linker leaves the rest out of a first visit.
-pub fn main_without_desk(registry: Registry) {
-    start(registry, None);
+pub fn main_without_desk() {
+    start(first_visit::registry(), None);
 }
 
 /// The views beyond the lab, and the work that they give to workers.
@@ -54,6 +60,7 @@ pub fn main_without_desk(registry: Registry) {
 struct Desk {
     view: fn(desk::Props) -> yew::Html,
     caption: fn(desk::CaptionProps) -> yew::Html,
+    study: fn(desk::StudyProps) -> yew::Html,
     serve: worker::Serve,
 }
 

@@ -21,6 +21,8 @@ const DOUBTFUL: f64 = 30.0;
 const MOST_SAMPLES: usize = 10;
 const NOT_JOINED: &str = "A worker was given work before its experiment.";
 const STEPS_PER_ROUND: u64 = 200;
+/// A study's speed is sampled on this many episodes, at the most.
+const SAMPLE_EPISODES: u64 = 16;
 
 /// Performs the desk's task of some name, given its bytes and any file that came with it.
 pub type Serve = fn(&str, &[u8], &JsValue, &Registry) -> Vec<u8>;
@@ -100,6 +102,11 @@ fn work(plan: &Plan, jobs: &[Job]) -> Result<(), String> {
 /// The seconds that one worker would need for the whole experiment.
 fn forecast(plan: &Plan) -> f64 {
     let (work, experiment) = (plan.outline.total_work(), &plan.experiment);
+    if let Some(study) = &experiment.study {
+        let (started, episodes) = (now(), plan.outline.checkpoints[0].min(SAMPLE_EPISODES));
+        plan.start_study(study, 0)(episodes);
+        return (now() - started) * work.total() / (study.entry.cost)(0, episodes).work;
+    }
     let mut runs: Vec<_> = experiment.arms.iter().map(|arm| Run::unscored(plan, arm, 0)).collect();
     let mut fastest = f64::INFINITY;
     for _ in 0..MOST_SAMPLES {

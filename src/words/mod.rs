@@ -5,9 +5,10 @@ mod names;
 mod numbers;
 mod reference;
 mod steps;
+mod study;
 mod verdict;
 
-pub use names::{NOT_IN_THESIS, arm_labels, curve_labels, mark, measure_labels, swept_params};
+pub use names::{NOT_IN_THESIS, arm_curves, arm_labels, curve_labels, mark, measure_labels, swept_params};
 pub use numbers::{counted, duration, grouped, power_of_ten, significant};
 pub use reference::reference;
 pub use steps::{moment, numbers};

@@ -1,6 +1,6 @@
 //! Short names that tell curves apart.
 
-use crate::experiment::{Curve, Experiment};
+use crate::experiment::{Arm, Curve, Experiment};
 
 /// Keys that are better known by a symbol.
 const SYMBOLS: [(&str, &str); 3] = [("alpha", "α"), ("epsilon", "ε"), ("growth", "p")];
@@ -8,9 +8,7 @@ const HEEDS_EARLIER: &str = ".earlier=1";
 
 /// The settings in which a curve differs from its collector's other curves, such as "α = 10".
 pub fn swept_params(curve: &Curve, all: &[Curve]) -> String {
-    let siblings = || all.iter().filter(|other| other.collector == curve.collector);
-    let swept = curve.params.split('&').filter(|param| siblings().any(|other| !other.has(param)));
-    let shown = swept.filter_map(|param| {
+    let shown = curve.swept(all).filter_map(|param| {
         let (key, value) = param.split_once('=')?;
         let key = key.rsplit('.').next().filter(|key| *key != "earlier")?;
         Some(format!(
@@ -41,12 +39,20 @@ pub fn mark(in_thesis: bool) -> &'static str {
     if in_thesis { "" } else { "†" }
 }
 
+/// Each arm as a curve with no estimator.
+pub fn arm_curves(experiment: &Experiment) -> Vec<Curve> {
+    let curve = |arm: &Arm| Curve {
+        collector: arm.collector.name.into(),
+        params: arm.params.join("&"),
+        estimator: String::new(),
+        is_diagnostic: true,
+    };
+    experiment.arms.iter().map(curve).collect()
+}
+
 /// One name for each arm, such as "ROS (α = 10)".
 pub fn arm_labels(experiment: &Experiment) -> Vec<String> {
-    let mut curves = experiment.curves();
-    curves.dedup_by(|later, first| (&later.collector, &later.params) == (&first.collector, &first.params));
-    curves.iter_mut().for_each(|curve| curve.is_diagnostic = true);
-    curve_labels(&curves)
+    curve_labels(&arm_curves(experiment))
 }
 
 /// [`curve_labels`] for a list that mixes estimators and diagnostics, such as "ROS–KL".

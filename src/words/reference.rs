@@ -48,11 +48,36 @@ pub fn reference(registry: &Registry) -> String {
     }
 
     lines.extend(
-        ["", NOT_IN_THESIS, "", "| Key | Meaning | Takes | Default |", "|---|---|---|---|"].map(String::from),
+        [
+            "",
+            NOT_IN_THESIS,
+            "",
+            "| `study` | `methods` | Metrics | Each `env`, the default first, with its defaults |",
+            "|---|---|---|---|",
+        ]
+        .map(String::from),
     );
+    for entry in &registry.studies {
+        let quoted = |names: Vec<&str>| format!("`{}`", names.join("`, `"));
+        let domains: Vec<_> =
+            entry.domains.iter().map(|(domain, preset)| format!("`{domain}`: `{preset}`")).collect();
+        let methods = quoted(entry.methods.iter().map(|method| method.name).collect());
+        lines.push(format!(
+            "| `{}` | {methods} | {} | {} |",
+            entry.name,
+            quoted(entry.metrics.iter().map(|metric| metric.name).collect()),
+            domains.join("; ")
+        ));
+    }
+    lines.extend(["", "| Key | Meaning | Takes | Default |", "|---|---|---|---|"].map(String::from));
     let of_domains = registry.domains.iter().flat_map(|entry| entry.settings);
-    let of_collectors = registry.collectors.iter().flat_map(|entry| entry.settings);
-    lines.extend(settings::ALL.iter().chain(of_domains).chain(of_collectors).map(row));
+    let of_studies =
+        registry.studies.iter().flat_map(|entry| entry.methods).flat_map(|method| method.settings);
+    for row in
+        settings::ALL.iter().chain(of_domains).chain(registry.method_settings()).chain(of_studies).map(row)
+    {
+        lines.extend((!lines.contains(&row)).then_some(row));
+    }
     lines.join("\n") + "\n"
 }
 

@@ -9,6 +9,13 @@ const NAMED_IN_FULL: usize = 4;
 
 /// Two plain sentences on what a link shows.
 pub fn introduction(experiment: &Experiment) -> String {
+    if let Some(study) = &experiment.study {
+        return format!(
+            "{} The means are over {}.",
+            study.entry.help,
+            counted(experiment.trials.into(), "trial")
+        );
+    }
     let ways = match experiment.arms.len() {
         1 => "One way of collecting data tries".to_owned(),
         count @ 2..=6 => {
@@ -94,6 +101,9 @@ pub fn furthest_checkpoint(summary: &Summary) -> Option<usize> {
 /// The finding at the furthest checkpoint, in a sentence or a few.
 pub fn verdict(summary: &Summary) -> Option<String> {
     let (outline, checkpoint) = (summary.outline(), furthest_checkpoint(summary)?);
+    if outline.study.is_some() {
+        return super::study::findings(summary);
+    }
     summary.truth()?;
     let labels = curve_labels(&outline.curves);
     let scored = labels.iter().enumerate().filter(|(curve, _)| !outline.curves[*curve].is_diagnostic);

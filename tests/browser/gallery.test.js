@@ -15,10 +15,11 @@ const coloured = (canvas) =>
       .length;
   });
 
-for (const { name, link } of presets) {
+for (const { name, link } of presets.filter(({ link }) => !link.includes("study="))) {
   test(`${name} draws the curves that the command line computes`, async () => {
     const url = new URL(link, lab.base);
     url.searchParams.delete("budget");
+    url.searchParams.delete("episodes");
     url.searchParams.set("steps", "210,420");
     url.searchParams.set("trials", "2");
     if (url.searchParams.get("earlier") !== "0") url.searchParams.set("earlier", "2");
@@ -31,7 +32,11 @@ for (const { name, link } of presets) {
     assert.ok(native.stderr.includes(await page.getByTestId("fingerprint").textContent()));
     assert.match(
       await page.getByTestId("caption").textContent(),
-      name.startsWith("beyond") ? /^Not in the thesis/ : /^(Figure|Table) \d.*never published/,
+      name.startsWith("beyond")
+        ? /^Not in the thesis/
+        : /^(ris|bpg)/.test(name)
+          ? /^Hanna/
+          : /^(Figure|Table) \d.*never published/,
     );
     assert.equal(
       await page.getByTestId("results").locator("tbody tr").count(),

@@ -47,10 +47,12 @@ test("tables, logs and charts download as the command line would write them", as
 test("a long run's finished trials survive a reload", async () => {
   const page = await lab.tab();
   const trials = async () =>
-    Number(await page.getByTestId("results").locator("tbody td").last().textContent());
+    Number(await page.getByTestId("results").locator("tbody td:nth-last-child(2)").textContent());
   await page.goto(`${lab.base}?collectors=ros&steps=100000&trials=10000`);
   await page.getByText("Run it all").click();
-  await page.waitForFunction(() => document.querySelector("tbody td:last-child")?.textContent.length > 1);
+  await page.waitForFunction(
+    () => document.querySelector("tbody td:nth-last-child(2)")?.textContent.length > 1,
+  );
   await page.getByTestId("stop").click();
   const [before, results] = [await trials(), await page.getByTestId("results").textContent()];
 
@@ -59,7 +61,7 @@ test("a long run's finished trials survive a reload", async () => {
   assert.equal(await page.getByTestId("results").textContent(), results);
   await page.getByTestId("run").click();
   await page.waitForFunction(
-    (count) => document.querySelector("tbody td:last-child").textContent > count,
+    (count) => document.querySelector("tbody td:nth-last-child(2)").textContent > count,
     before,
   );
   await page.getByTestId("stop").click();

@@ -1,6 +1,6 @@
 use rollout_lab::experiment::truth_chunk;
 use rollout_lab::policy::Rollouts;
-use rollout_lab::policy::bundled::{ALL, SEED};
+use rollout_lab::policy::bundled::{ALL, Making, SEED};
 use rollout_lab::policy::train::reinforce;
 
 use crate::support::{assert_close, plan};
@@ -9,7 +9,10 @@ use crate::support::{assert_close, plan};
 fn training_gives_the_bundled_files_again() {
     for bundled in ALL {
         let task = plan(&format!("env={}", bundled.domain)).experiment.task;
-        let (policy, updates) = reinforce(&task, &bundled.recipe, SEED).unwrap();
+        let (policy, updates) = match bundled.making {
+            Making::Trained(recipe) => reinforce(&task, &recipe, SEED).unwrap(),
+            Making::Written(write, _) => (write().into(), 0),
+        };
         assert!(
             policy.to_json(Some(bundled.domain)) == bundled.json().trim_end(),
             "{} differs",

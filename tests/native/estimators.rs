@@ -61,8 +61,9 @@ impl Log {
 
     fn outcome(&self, name: &str) -> Outcome {
         let registry = Registry::default();
+        let entry = registry.estimator(name).or(registry.diagnostic(name)).unwrap();
         let mut estimator =
-            (registry.estimator(name).or(registry.diagnostic(name)).unwrap().build)(&self.context);
+            (entry.build)(&self.context, &rollout_lab::setting::Values::defaults(entry.settings));
         self.steps.iter().for_each(|(step, log_weight)| estimator.observe(step, *log_weight));
         estimator.estimate(&Evidence::new(&self.context, &self.dataset()))
     }

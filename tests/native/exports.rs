@@ -87,7 +87,7 @@ fn every_preset_is_a_link_within_the_limits() {
     assert_eq!(rows.len(), 2 * gallery::panels().count());
     for row in &rows {
         assert_eq!(experiment(&row[2]).notes, [""; 0], "{}", &row[0]);
-        assert!(&row[1] == "quick" || plan(&row[2]).outline.trials == 200);
+        assert!(&row[1] == "quick" || plan(&row[2]).outline.trials >= 200);
     }
 }
 

@@ -48,7 +48,7 @@ fn a_converted_dataset_is_read_as_minari_has_it() {
         .filter(|finding| finding.outcome.is_ok())
         .map(|finding| &*finding.estimator)
         .collect();
-    assert_eq!(scored, ["mc", "ris", "wris", "fqe", "mb"]);
+    assert_eq!(scored, ["mc", "ris", "wris", "ris-pdis", "ris-wdr", "fqe", "mb"]);
     // Each of the four episodes' steps pays 1.
     assert_eq!(report.findings[0].outcome.as_ref().unwrap().value, (log.lines().count() - 1) as f64 / 4.0);
 }

@@ -2,7 +2,7 @@
 
 mod neural;
 
-use super::{Context, Dataset, Episode, Missing};
+use super::{Context, Dataset, Episode, Missing, Step};
 use crate::policy::Policy;
 
 pub(super) use neural::cost;
@@ -19,19 +19,56 @@ pub struct Opinion {
     pub advantage: f64,
 }
 
-/// An opinion of each step of the finished episodes. These are dealt into `folds`, and each fold's critic is fitted to
-/// the others. With one fold it is fitted to that.
-pub(super) fn opinions(context: &Context, dataset: &Dataset, folds: usize) -> Result<Vec<Opinion>, Missing> {
+impl Opinion {
+    /// δ = r + γ·v̂(s′) − q̂(s, a), given the opinions from this step on.
+    pub fn error(opinions: &[Self], step: &Step, gamma: f64) -> f64 {
+        let later = if step.finishes { 0.0 } else { opinions[1].value };
+        step.reward + gamma * later - opinions[0].value - opinions[0].advantage
+    }
+}
+
+/// Which episodes a critic is fitted to, and which it judges.
+#[derive(Clone, Copy)]
+pub(super) enum Split<'a> {
+    /// All, and all.
+    None,
+    /// The odd ones and the even ones, and then the reverse.
+    Crossed,
+    /// For each of these counts: so many from the start, and those from there to the next count.
+    After(&'a [usize]),
+}
+
+impl Split<'_> {
+    fn of<'a>(self, episodes: &[&'a Episode]) -> Vec<[Vec<&'a Episode>; 2]> {
+        let alternate = |first| episodes.iter().copied().skip(first).step_by(2).collect();
+        match self {
+            Self::None => vec![[episodes.to_vec(), episodes.to_vec()]],
+            Self::Crossed => vec![[alternate(1), alternate(0)], [alternate(0), alternate(1)]],
+            Self::After(counts) => {
+                let ends: Vec<_> = counts
+                    .iter()
+                    .copied()
+                    .filter(|&count| count < episodes.len())
+                    .chain([episodes.len()])
+                    .collect();
+                ends.windows(2)
+                    .map(|ends| [episodes[..ends[0]].to_vec(), episodes[ends[0]..ends[1]].to_vec()])
+                    .collect()
+            }
+        }
+    }
+}
+
+/// An opinion of each step of the finished episodes. It is 0 where no critic judges.
+pub(super) fn opinions(context: &Context, dataset: &Dataset, split: Split) -> Result<Vec<Opinion>, Missing> {
     let episodes: Vec<_> = dataset.finished().collect();
     let mut opinions = vec![Opinion::default(); episodes.last().ok_or(Missing::NoEpisode)?.steps.end];
     let network = match *context.policy {
         Policy::Neural(..) => Some(neural::Problem::new(context, dataset).map_err(|_| Missing::Overflow)?),
         Policy::Tabular(_) => None,
     };
-    for fold in 0..folds.min(episodes.len()) {
-        let others = episodes.iter().enumerate().filter(|(number, _)| folds == 1 || number % folds != fold);
-        let training: Vec<_> = others.map(|(_, episode)| *episode).collect();
-        let judged = episodes[fold..].iter().step_by(folds).flat_map(|episode| episode.steps.clone());
+    for [training, judged] in split.of(&episodes) {
+        let judged = judged.iter().flat_map(|episode| episode.steps.clone());
         match &network {
             _ if training.is_empty() => {}
             Some(_) if training.len() < FEWEST_FOR_NETWORK => {}
@@ -62,10 +99,7 @@ fn counted<'a>(
     move |index| {
         let step = dataset.step(index);
         let (state, left) = (step.observation[0] as usize, context.horizon as usize - step.t);
-        let branches = table.pair(state, step.action[0] as usize).iter();
-        let q: f64 = branches
-            .map(|branch| branch.probability * branch.target(context.gamma, values.with(left - 1)))
-            .sum();
+        let q = table.action_value(state, step.action[0] as usize, context.gamma, values.with(left - 1));
         let value = values.with(left)[state];
         Opinion { value, advantage: q - value }
     }

@@ -21,7 +21,7 @@ const SAVE_MILLISECONDS: u32 = 300;
 fn new_part(link: &Query, registry: &Registry) -> Part {
     let link = if *link == Query::default() { &Query::parse(SMALL) } else { link };
     Part {
-        link: Reading::new(link, registry)
+        link: Reading::of_comparison(link, registry)
             .experiment
             .map_or(link.clone(), |experiment| experiment.link)
             .to_string(),

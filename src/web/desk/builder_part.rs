@@ -20,7 +20,7 @@ pub fn part_form(
     let curves = experiment.as_ref().map(Experiment::curves).unwrap_or_default();
     let registry = registry.clone();
     let on_link = edit.on_text(move |part, link| {
-        let Reading { fields, experiment } = Reading::new(&Query::parse(&link), &registry);
+        let Reading { fields, experiment } = Reading::of_comparison(&Query::parse(&link), &registry);
         part.link = experiment.map_or(link, |experiment| experiment.link.to_string());
         let keeps = |key: &String, rule: fn(&Field) -> bool| {
             fields.iter().any(|field| field.setting.key == key && rule(field))

@@ -31,7 +31,7 @@ pub fn Caption(Props { entry, panel, summary, theme, on_open }: &Props) -> Html 
         <section class="caption" data-testid="caption">
             <h2>{format!("{}. {}: {}", entry.number, entry.title, panel.title)}</h2>
             <p>{panel.look_for}</p>
-            <small>if entry.is_in_thesis() { {UNPUBLISHED}{" "} }{anchor("Quick size", sized(Size::Quick))}{" · "}{anchor("Thesis’s size", sized(Size::Full))}</small>
+            <small>if entry.is_in_thesis() { {UNPUBLISHED}{" "} }{anchor("Quick size", sized(Size::Quick))}{" · "}{anchor("Full size", sized(Size::Full))}</small>
             if let Extra::Picture { gaussian } = panel.extra { <Picture key={panel.name} {gaussian} theme={*theme} /> }
             {compared.map(|rows| table(panel.name, rows)).unwrap_or_default()}
         </section>

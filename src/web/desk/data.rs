@@ -61,7 +61,7 @@ async fn open(picked: Picked) -> Result<Opened, String> {
 /// its own file takes no other.
 fn link_for(policy: &Policy, domain: Option<&str>, desk: &Props) -> Result<Query, String> {
     let (registry, present): (&Registry, _) = (&desk.registry, &desk.address.link);
-    let read = |link: &Query| Reading::new(link, registry).experiment;
+    let read = |link: &Query| Reading::of_comparison(link, registry).experiment;
     let present_domain = read(present).ok().map(|experiment| experiment.domain.name);
     let named = domain
         .and_then(|name| registry.domain(&name.to_lowercase()))
@@ -116,7 +116,7 @@ pub fn Data(props: &Props) -> Html {
         })
     };
     use_drops(on_files.clone());
-    let wanted = Reading::new(&props.address.link, &props.registry)
+    let wanted = Reading::of_comparison(&props.address.link, &props.registry)
         .experiment
         .ok()
         .filter(|_| is_waiting(props))

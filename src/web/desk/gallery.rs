@@ -72,7 +72,7 @@ impl Component for Gallery {
                 <li class="card" data-testid={panel.name}>
                     <h3>{panel.title}</h3>
                     <p>{panel.look_for}</p>
-                    <div>{anchor(Size::Quick, "Run".into())}{anchor(Size::Full, format!("Thesis’s size{time}"))}</div>
+                    <div>{anchor(Size::Quick, "Run".into())}{anchor(Size::Full, format!("Full size{time}"))}</div>
                 </li>
             }
         };
@@ -92,7 +92,7 @@ impl Component for Gallery {
                 <p>
                     {"Every figure and table of chapters 3 to 5 of Rujie Zhong’s "}
                     <cite>{"Data collection for policy evaluation in reinforcement learning"}</cite>
-                    {". Each is an ordinary link: run it in under half a minute, or at the thesis’s size, and then change any setting. "}
+                    {". Each is an ordinary link: run it in under half a minute, or at the thesis’s size, and then change any setting. Our own methods and those of Josiah Hanna’s dissertation follow.  "}
                     {UNPUBLISHED}
                 </p>
                 {for entries}

@@ -120,7 +120,13 @@ fn Stages(StagesProps { desk, lesson, on_projector }: &StagesProps) -> Html {
         Ok(experiment) => experiment,
         Err(problems) => return refusal("This lesson’s link cannot run", &[problems.to_string()]),
     };
-    let (edit, curves) = (Editor::new(&stage), experiment.arms.iter().map(|arm| arm.estimators.len()).sum());
+    let (edit, curves) = (
+        Editor::new(&stage),
+        experiment.study.as_ref().map_or_else(
+            || experiment.arms.iter().map(|arm| arm.estimators.len()).sum(),
+            |study| study.entrants.len(),
+        ),
+    );
     let revealed = if *on_projector { stage.revealed } else { usize::MAX };
     let is_explained = progress.phase == Some(Phase::Done) && revealed > curves;
     let markup = |html: &str| Html::from_html_unchecked(html.to_owned().into());
@@ -153,7 +159,7 @@ fn Stages(StagesProps { desk, lesson, on_projector }: &StagesProps) -> Html {
                 {refusal("The run failed", std::slice::from_ref(cause))}
             } else if stage.has_begun {
                 <div class="live" ref={live} key={on_projector.to_string()}>
-                    if !on_projector { <Scenes registry={desk.registry.clone()} experiment={experiment.clone()} plan={progress.plan.clone()} theme={desk.theme} /> }
+                    if !on_projector && experiment.study.is_none() { <Scenes registry={desk.registry.clone()} experiment={experiment.clone()} plan={progress.plan.clone()} theme={desk.theme} /> }
                     <Charts registry={desk.registry.clone()} experiment={experiment.clone()} summary={progress.summary.clone()} theme={desk.theme} {revealed} />
                 </div>
             }

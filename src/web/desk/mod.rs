@@ -18,10 +18,13 @@ mod running;
 mod steps;
 mod student;
 mod student_part;
+mod study;
+mod systems;
 mod tasks;
 
 pub use caption::Props as CaptionProps;
 pub use data::RUN_AT_ONCE;
+pub use study::Props as StudyProps;
 pub use tasks::serve;
 use yew::prelude::*;
 
@@ -69,4 +72,9 @@ pub fn view(props: Props) -> Html {
 /// What stands above a run that was opened from the gallery.
 pub fn caption(props: CaptionProps) -> Html {
     html! { <caption::Caption ..props /> }
+}
+
+/// A study's charts and results.
+pub fn study(props: StudyProps) -> Html {
+    html! { <study::StudyView ..props /> }
 }

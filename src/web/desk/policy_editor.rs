@@ -51,7 +51,8 @@ fn probabilities(row: &[String]) -> Option<Vec<f64>> {
 
 #[component]
 pub fn PolicyEditor(props: &Props) -> Html {
-    let experiment = use_memo((), |()| Reading::new(&props.address.link, &props.registry).experiment.ok());
+    let experiment =
+        use_memo((), |()| Reading::of_comparison(&props.address.link, &props.registry).experiment.ok());
     let cells = use_state(|| experiment.as_ref().as_ref().and_then(cells_of).unwrap_or_default());
     let Some(experiment) = experiment.as_ref().as_ref().filter(|_| !cells.is_empty()) else {
         let cause = format!(

@@ -28,7 +28,7 @@ pub struct RaceProps {
 fn line_up(plan: &Plan, registry: &Registry) -> Option<[Stepper; 3]> {
     let link =
         plan.experiment.link.edited(EARLIER.key, "0", registry).edited(CURVES.key, "os:mc,ros:mc", registry);
-    let plan = Plan { experiment: Reading::new(&link, registry).experiment.ok()?, ..plan.clone() };
+    let plan = Plan { experiment: Reading::of_comparison(&link, registry).experiment.ok()?, ..plan.clone() };
     let [os, ros] = [0, 1].map(|arm| Stepper::new(&plan, &plan.experiment.arms[arm]).ok());
     Some([os.clone()?, ros?, os?])
 }
@@ -82,7 +82,7 @@ pub fn Race(RaceProps { desk, plan }: &RaceProps) -> Html {
             <p class="verdict" role="status" data-testid="standing">{standing(&errors)}</p>
             <div class="beside" style={format!("--own: {}", desk.theme.collector(RUNNERS[0].1))}>
                 if steps > 0 {
-                    <Still moments={Shared::new(racing[0].frames.iter().map(|frame| frame.moment.clone()).collect::<Vec<_>>())} {domain} name="You" place={RUNNERS[0].1} theme={desk.theme} />
+                    <Still moments={Shared::new(racing[0].frames.iter().map(|frame| frame.moment.clone()).collect::<Vec<_>>())} plan={plan.clone()} name="You" place={RUNNERS[0].1} theme={desk.theme} />
                 }
                 <section class="card padded">
                     <p><b>{format!("You are in state {}, in episode {}.", words::numbers(&upcoming.moment.step.observation), upcoming.moment.episode + 1)}</b></p>

@@ -18,8 +18,9 @@ use crate::words::{self, grouped, significant};
 
 #[component]
 pub fn Steps(props: &Props) -> Html {
-    let experiment =
-        use_memo((), |()| Reading::new(&props.address.link, &props.registry).experiment.map(Shared::new));
+    let experiment = use_memo((), |()| {
+        Reading::of_comparison(&props.address.link, &props.registry).experiment.map(Shared::new)
+    });
     let progress = use_run((*experiment).clone().ok(), Start::Never);
     let arm = use_state(|| None);
     let body = match (&*experiment, &progress.phase, &progress.plan) {
@@ -98,7 +99,7 @@ fn Walk(WalkProps { plan, arm, place, theme }: &WalkProps) -> Html {
                 if has_diverged { <b>{format!("{name} diverged after this step.")}</b> }
             </div>
             <div class="beside" style={format!("--own: {}", theme.collector(*place))}>
-                <Still moments={Shared::new(frames.iter().map(|frame| frame.moment.clone()).collect::<Vec<_>>())} {domain} name={name.clone()} place={*place} theme={*theme} />
+                <Still moments={Shared::new(frames.iter().map(|frame| frame.moment.clone()).collect::<Vec<_>>())} plan={plan.clone()} name={name.clone()} place={*place} theme={*theme} />
                 <section class="card padded" data-testid="why">
                     <p aria-live="polite"><b>{words::moment(&frame.moment)}</b>{" "}{reason(frame, &name)}</p>
                     {choices(frame, domain, plan.policy.spaces().is_tabular(), Some(&name))}
@@ -191,7 +192,7 @@ fn range_name([low, high]: [f64; 2]) -> String {
 #[derive(Clone, PartialEq, Properties)]
 pub struct StillProps {
     pub moments: Shared<Vec<Moment>>,
-    pub domain: &'static str,
+    pub plan: Shared<Plan>,
     pub name: String,
     pub place: usize,
     pub theme: Theme,
@@ -202,9 +203,9 @@ pub struct StillProps {
 pub fn Still(props: &StillProps) -> Html {
     let node = use_node_ref();
     use_effect_with((props.clone(), node.clone()), |(props, node)| {
-        let (StillProps { moments, domain, name, place, theme }, node) = (props.clone(), node.clone());
+        let (StillProps { moments, plan, name, place, theme }, node) = (props.clone(), node.clone());
         let paint = move || {
-            node.cast().map(|canvas| draw_still(&canvas, &theme, domain, (&name, place), moments.iter()))
+            node.cast().map(|canvas| draw_still(&canvas, &theme, &plan, (&name, place), moments.iter()))
         };
         paint();
         let listener =

@@ -32,7 +32,7 @@ pub struct PartProps {
 pub fn PartView(PartProps { desk, part, number, student, choices, on_choices, on_run }: &PartProps) -> Html {
     let set = use_memo((), |()| part.experiment(&desk.registry).expect("the assignment has no problems"));
     let link = part.link_for(number - 1, &set, student, choices);
-    let Reading { fields, experiment } = Reading::new(&link, &desk.registry);
+    let Reading { fields, experiment } = Reading::of_comparison(&link, &desk.registry);
     let experiment = experiment.map_err(|problems| problems.to_string()).and_then(|experiment| {
         let has_its_curves = experiment.curves().len() == set.curves().len();
         if has_its_curves {

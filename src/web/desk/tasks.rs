@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, JsValue};
 use yew::prelude::*;
 
+use super::systems::Ground;
 use crate::course::{self, Assignment, Attempt, HandIn, Marked, Part, Shown};
 use crate::experiment::{Query, Registry};
 use crate::io::cells::decode;
@@ -39,6 +40,7 @@ pub fn serve(name: &str, task: &[u8], file: &JsValue, registry: &Registry) -> Ve
         Log::NAME => perform::<Log>,
         Review::NAME => perform::<Review>,
         Mark::NAME => perform::<Mark>,
+        Ground::NAME => perform::<Ground>,
         Estimate::NAME => perform::<Estimate>,
         _ => unreachable!("both sides run the same module"),
     };

@@ -17,10 +17,10 @@ fn draw(pen: &Pen, area: Area, past: &Past) {
         (middle.0 + (x as f64 - half) * pitch.0, middle.1 - (y as f64 - half) * pitch.1)
     };
     for state in 0..SIDE * SIDE {
-        let ((x, y), reward) = (centre(state), arrival_reward(state));
+        let ((x, y), reward) = (centre(state), arrival_reward(state, past.prize));
         let (fill, ink) = match reward {
             ..-1.0 => (theme.grey(0.62), theme.paper),
-            0.0.. => (pen.tint(0.12 + 0.025 * reward), theme.ink),
+            0.0.. => (pen.tint(0.12 + 0.025 * reward.min(10.0)), theme.ink),
             _ => (theme.grey(0.06), theme.ink),
         };
         pen.block(

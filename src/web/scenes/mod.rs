@@ -1,17 +1,22 @@
 //! One canvas for each collector, replaying the experiment's first trial.
 
+mod arm;
 mod bandit;
 mod cartpole;
 mod choice;
 mod gridworld;
+mod lds;
 mod mountaincar;
 mod pen;
 mod scene;
+mod singlepath;
+mod together;
 
 use gloo_events::EventListener;
 use gloo_render::{AnimationFrame, request_animation_frame};
 use scene::Scene;
 pub use scene::{action_name, draw_still, state_name};
+pub use together::draw_together;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
@@ -148,10 +153,10 @@ impl Component for Scenes {
     fn view(&self, context: &Context<Self>) -> Html {
         let (props, scope) = (context.props(), context.link());
         let own = |arm: &Arm| format!("--own: {}", props.theme.collector(place(props, arm)));
-        let curves = props.plan.as_ref().map_or(&[][..], |plan| &plan.outline.curves);
+        let curves = words::arm_curves(&props.experiment);
         let cards = featured(&props.experiment).zip(&self.canvases).enumerate().map(|(index, (arm, node))| {
             let entry = arm.collector;
-            let swept = curves.iter().find(|curve| curve.collector == entry.name).map(|curve| words::swept_params(curve, curves));
+            let swept = curves.iter().find(|curve| curve.collector == entry.name).map(|curve| words::swept_params(curve, &curves));
             let title = swept.filter(|swept| !swept.is_empty()).unwrap_or(entry.title.into());
             html! {
                 <figure class={classes!("card", "scene", (index == self.shown).then_some("shown"))} style={own(arm)}>

@@ -3,16 +3,17 @@
 use web_sys::HtmlCanvasElement;
 
 use super::pen::{Area, Pen};
-use super::{bandit, cartpole, choice, gridworld, mountaincar};
+use super::{arm, bandit, cartpole, choice, gridworld, lds, mountaincar, singlepath};
 use crate::chart::Theme;
-use crate::experiment::{Arm, Moment, Plan, Replay};
+use crate::env::gridworld::PRIZE;
+use crate::experiment::{Arm, Moment, Plan, Query, Replay};
 use crate::policy::Distribution;
 use crate::web::browser;
 use crate::words::{self, grouped, significant};
 
 /// Scenes are drawn this high, and scaled to their canvas.
-const HEIGHT: f64 = 220.0;
-const MARGIN: f64 = 12.0;
+pub const HEIGHT: f64 = 220.0;
+pub const MARGIN: f64 = 12.0;
 
 /// How a domain is shown.
 pub struct Look {
@@ -25,7 +26,16 @@ pub struct Look {
     pub draw: fn(&Pen, Area, &Past),
 }
 
-const LOOKS: [&Look; 4] = [&cartpole::LOOK, &mountaincar::LOOK, &gridworld::LOOK, &bandit::LOOK];
+const LOOKS: [&Look; 8] = [
+    &arm::LOOK,
+    &lds::LOOK,
+    &singlepath::LOOK,
+    &mountaincar::DISCRETE_LOOK,
+    &cartpole::LOOK,
+    &mountaincar::LOOK,
+    &gridworld::LOOK,
+    &bandit::LOOK,
+];
 /// For a domain that another crate has added.
 const PLAIN: Look =
     Look { domains: &[], steps_per_second: 8.0, pause: 0.3, actions: &[], draw: draw_numbers };
@@ -37,11 +47,20 @@ pub struct Past {
     pub episode: Vec<Moment>,
     /// How often each discrete action has been taken in the trial.
     pub taken: Vec<u32>,
+    /// What the grid's goal pays.
+    pub prize: f64,
     steps: u64,
     corrected: u64,
 }
 
 impl Past {
+    fn new(link: &Query) -> Self {
+        Self {
+            prize: link.get(PRIZE.key).and_then(|text| text.parse().ok()).unwrap_or(0.0),
+            ..Self::default()
+        }
+    }
+
     pub fn now(&self) -> &Moment {
         &self.episode[self.episode.len() - 1]
     }
@@ -84,7 +103,7 @@ impl Scene {
             look,
             name,
             place,
-            past: Past::default(),
+            past: Past::new(&plan.experiment.link),
             diverged: false,
             wait: 0.0,
             moved: true,
@@ -101,7 +120,8 @@ impl Scene {
         self.wait -= seconds;
         while self.wait <= 0.0 && !self.diverged {
             if self.replay.is_over() {
-                (self.replay, self.past) = (self.start.clone(), Past::default());
+                (self.replay, self.past) =
+                    (self.start.clone(), Past { prize: self.past.prize, ..Past::default() });
             }
             self.moved = true;
             match self.replay.step() {
@@ -136,7 +156,7 @@ pub fn state_name(domain: &str, state: usize) -> String {
 }
 
 /// Clears a canvas, and returns a pen for it with its width.
-fn begin<'a>(canvas: &HtmlCanvasElement, theme: &'a Theme, place: usize) -> Option<(Pen<'a>, f64)> {
+pub fn begin<'a>(canvas: &HtmlCanvasElement, theme: &'a Theme, place: usize) -> Option<(Pen<'a>, f64)> {
     let scale = f64::from(canvas.client_height()) / HEIGHT;
     let (context, size) = browser::fit_canvas(canvas, 1.0 / scale)?;
     context.clear_rect(0.0, 0.0, size.0 / scale, HEIGHT);
@@ -163,14 +183,14 @@ pub fn draw(scene: Option<&mut Scene>, canvas: &HtmlCanvasElement, theme: &Theme
 pub fn draw_still<'a>(
     canvas: &HtmlCanvasElement,
     theme: &Theme,
-    domain: &str,
+    plan: &Plan,
     (name, place): (&str, usize),
     moments: impl Iterator<Item = &'a Moment>,
 ) {
-    let mut past = Past::default();
+    let mut past = Past::new(&plan.experiment.link);
     moments.cloned().for_each(|moment| past.push(moment));
     if let Some((pen, width)) = begin(canvas, theme, place).filter(|_| past.steps > 0) {
-        draw_past(&pen, width, look(domain), &past, name);
+        draw_past(&pen, width, look(plan.experiment.domain.name), &past, name);
     }
 }
 

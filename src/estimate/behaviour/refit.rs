@@ -1,14 +1,13 @@
-//! π_D, the maximum-likelihood policy of the finished episodes.
-//!
-//! For a table it is the counts. For a network it is π with its last layer refitted, under a light pull
+//! π_D as π with its last layer refitted, under a light pull
 //! towards π's own weights that keeps the fit finite on few steps.
 //!
 //! A Gaussian ROS can spend an early episode far wider or far narrower than π. One policy fitted to all would give
 //! such an episode nearly all the weight, so it is fitted apart, by scaling π's deviation.
 
-use super::{Dataset, Missing};
+use super::push_output;
+use crate::estimate::{Dataset, Episode};
 use crate::math::{Evaluation, Factored, Network, OuterSum, Pass, Rows, Tally, maximise};
-use crate::policy::{Categorical, Distribution, Head, Policy, greedy_logits};
+use crate::policy::{Distribution, Head, Policy};
 
 /// The precision of a normal prior on the change of each weight.
 const PULL: f64 = 1.0;
@@ -21,52 +20,33 @@ const CURVATURE_STEPS: usize = 8192;
 /// episodes do so about once in a million.
 const APART: f64 = 12.0;
 
-pub(super) fn log_weights(policy: &Policy, dataset: &Dataset) -> Result<Vec<f64>, Missing> {
-    if dataset.finished().next().is_none() {
-        return Err(Missing::NoEpisode);
-    }
-    match policy {
-        Policy::Tabular(rows) => Ok(counted(rows, dataset)),
-        Policy::Neural(network, head) => {
-            Refit::new(network, *head, Distribution::over(policy.spaces().actions), dataset)
-                .log_weights()
-                .ok_or(Missing::Overflow)
-        }
-    }
-}
-
-fn counted(rows: &[Categorical], dataset: &Dataset) -> Vec<f64> {
-    let actions = rows[0].probabilities().len();
-    let cell = |index| {
-        let step = dataset.step(index);
-        step.observation[0] as usize * actions + step.action[0] as usize
-    };
-    let mut cells = vec![0.0; rows.len() * actions];
-    dataset.finished().flat_map(|episode| episode.steps.clone()).for_each(|index| cells[cell(index)] += 1.0);
-    for (row, counts) in rows.iter().zip(cells.chunks_mut(actions)) {
-        let visits: f64 = counts.iter().sum();
-        for (action, count) in counts.iter_mut().enumerate().filter(|(_, count)| **count > 0.0) {
-            *count = row.log_probability(action) - libm::log(*count / visits);
-        }
-    }
-    dataset.finished().map(|episode| episode.steps.clone().map(|index| cells[cell(index)]).sum()).collect()
+pub fn log_ratios(policy: &Policy, dataset: &Dataset, episodes: &[Episode]) -> Option<Vec<f64>> {
+    let Policy::Neural(network, head) = policy else { unreachable!("a table is counted") };
+    Refit::new(network, *head, Distribution::over(policy.spaces().actions), dataset, episodes).log_ratios()
 }
 
 /// π's output and last hidden layer at every step. π_D adds a linear function of the latter to the former.
 struct Refit<'a> {
     dataset: &'a Dataset,
+    episodes: &'a [Episode],
     head: Head,
     distribution: Distribution,
     features: Rows,
     outputs: Vec<f32>,
     /// Of a step's features, of its outputs, and of the outputs that are refitted.
     widths: (usize, usize, usize),
-    /// For each finished episode, its log-weight if it is fitted apart.
+    /// For each episode, the mean square of its standardised actions if it is fitted apart.
     apart: Vec<Option<f64>>,
 }
 
 impl<'a> Refit<'a> {
-    fn new(network: &Network, head: Head, distribution: Distribution, dataset: &'a Dataset) -> Self {
+    fn new(
+        network: &Network,
+        head: Head,
+        distribution: Distribution,
+        dataset: &'a Dataset,
+        episodes: &'a [Episode],
+    ) -> Self {
         let (mut pass, is_discrete) =
             (Pass::new(network), matches!(distribution, Distribution::Categorical(_)));
         // A softmax ignores a shift of all its logits, so the last stays as it is.
@@ -75,20 +55,15 @@ impl<'a> Refit<'a> {
         let (mut features, mut outputs) =
             (Rows::zeros(dataset.len(), widths.0), Vec::with_capacity(dataset.len() * widths.1));
         for (index, step) in dataset.steps().enumerate() {
-            let output = pass.forward(network, step.observation);
-            match head {
-                Head::Greedy { epsilon } => outputs
-                    .extend((0..widths.1).map(greedy_logits(output, epsilon)).map(|logit| logit as f32)),
-                _ => outputs.extend_from_slice(output),
-            }
+            push_output(head, pass.forward(network, step.observation), &mut outputs);
             let row = features.row_mut(index);
             row[..widths.0 - 1].copy_from_slice(pass.features());
             row[widths.0 - 1] = 1.0;
         }
-        Self { dataset, head, distribution, features, outputs, widths, apart: Vec::new() }
+        Self { dataset, episodes, head, distribution, features, outputs, widths, apart: Vec::new() }
     }
 
-    fn log_weights(&mut self) -> Option<Vec<f64>> {
+    fn log_ratios(&mut self) -> Option<Vec<f64>> {
         self.apart = self.fit_strays()?;
         let (curvatures, (features, _, refitted)) = (self.curvatures()?, self.widths);
         let precondition = |gradient: &[f64]| {
@@ -103,26 +78,38 @@ impl<'a> Refit<'a> {
             self.likelihood(change)
                 .inspect(|first| _ = under_policy.get_or_insert_with(|| first.detail.clone()))
         })?;
-        let together =
-            under_policy?.into_iter().zip(fitted.detail).map(|(policy, empirical)| policy - empirical);
-        Some(together.zip(&self.apart).map(|(together, apart)| apart.unwrap_or(together)).collect())
+        let mut log_ratios: Vec<_> = under_policy?
+            .into_iter()
+            .zip(fitted.detail)
+            .map(|(policy, empirical)| policy - empirical)
+            .collect();
+        for (episode, spread) in self.episodes.iter().zip(self.apart.clone()) {
+            let Some(spread) = spread else { continue };
+            for index in episode.steps.clone() {
+                let squares = self.squares(index)?;
+                log_ratios[index] =
+                    squares.map(|square| (libm::log(spread) + square / spread - square) / 2.0).sum();
+            }
+        }
+        Some(log_ratios)
+    }
+
+    /// The square of each coordinate of a step's action, standardised by π.
+    fn squares(&mut self, index: usize) -> Option<impl Iterator<Item = f64>> {
+        self.distribution.read(self.head, &self.outputs[index * self.widths.1..][..self.widths.1]).ok()?;
+        Some(self.distribution.standardised(self.dataset.step(index).action).map(|z| z * z))
     }
 
     /// If n standardised actions have the mean square v, the best scaling gives the log-weight n·(1 + log v − v)/2.
     fn fit_strays(&mut self) -> Option<Vec<Option<f64>>> {
         if let Distribution::Categorical(_) = self.distribution {
-            return Some(vec![None; self.dataset.finished().count()]);
+            return Some(vec![None; self.episodes.len()]);
         }
         let mut episodes = Vec::new();
-        for episode in self.dataset.finished() {
+        for episode in self.episodes {
             let mut squares = Tally::default();
             for index in episode.steps.clone() {
-                self.distribution
-                    .read(self.head, &self.outputs[index * self.widths.1..][..self.widths.1])
-                    .ok()?;
-                self.distribution
-                    .standardised(self.dataset.step(index).action)
-                    .for_each(|z| squares.push(z * z));
+                self.squares(index)?.for_each(|square| squares.push(square));
             }
             episodes.push((squares.count() as f64, squares.mean().max(f64::MIN_POSITIVE)));
         }
@@ -130,7 +117,7 @@ impl<'a> Refit<'a> {
         let usual = *spreads.select_nth_unstable_by(episodes.len() / 2, f64::total_cmp).1;
         let log_weight = |count: f64, spread: f64| count * (1.0 + libm::log(spread) - spread) / 2.0;
         let apart = |&(count, spread): &(f64, f64)| {
-            Some(log_weight(count, spread)).filter(|own| own.max(log_weight(count, spread / usual)) < -APART)
+            (log_weight(count, spread).max(log_weight(count, spread / usual)) < -APART).then_some(spread)
         };
         Some(episodes.iter().map(apart).collect())
     }
@@ -154,13 +141,13 @@ impl<'a> Refit<'a> {
         Some(sums.into_iter().map(|sum| Factored::new(&sum.finish(), PULL)).collect())
     }
 
-    /// The penalised log-likelihood after a change of the weights, with each episode's log-probability.
+    /// The penalised log-likelihood after a change of the weights, with each step's log-probability.
     fn likelihood(&mut self, change: &[f64]) -> Option<Evaluation<Vec<f64>>> {
         let (features, outputs, refitted) = self.widths;
         let (weights, mut gradient) = (Rows::from_flat(change, features), OuterSum::new(refitted, features));
-        let (mut output, mut score, mut episodes) = (vec![0.0; outputs], vec![0.0; outputs], Vec::new());
-        for (episode, apart) in self.dataset.finished().zip(&self.apart) {
-            let mut log_probability = 0.0;
+        let (mut output, mut score, mut steps) =
+            (vec![0.0; outputs], vec![0.0; outputs], vec![0.0; self.dataset.len()]);
+        for (episode, apart) in self.episodes.iter().zip(&self.apart) {
             for index in episode.steps.clone().filter(|_| apart.is_none()) {
                 output[outputs - 1] = 0.0;
                 weights.multiply(&self.features, index, &mut output[..refitted]);
@@ -170,20 +157,19 @@ impl<'a> Refit<'a> {
                     .for_each(|(output, base)| *output += base);
                 self.distribution.read(self.head, &output).ok()?;
                 let action = self.dataset.step(index).action;
-                log_probability += self.distribution.log_probability(action);
+                steps[index] = self.distribution.log_probability(action);
                 self.distribution.score(action, 1.0, &mut score);
                 gradient.add(score[..refitted].iter().map(|&score| score as f32), &self.features, index);
             }
-            episodes.push(log_probability);
         }
-        let value = episodes.iter().sum::<f64>()
-            - PULL / 2.0 * change.iter().map(|change| change * change).sum::<f64>();
+        let value =
+            steps.iter().sum::<f64>() - PULL / 2.0 * change.iter().map(|change| change * change).sum::<f64>();
         let gradient: Vec<_> =
             gradient.finish().iter().zip(change).map(|(slope, change)| slope - PULL * change).collect();
         (value + gradient.iter().sum::<f64>()).is_finite().then_some(Evaluation {
             value,
             gradient,
-            detail: episodes,
+            detail: steps,
         })
     }
 }

@@ -1,0 +1,30 @@
+//! What a study found.
+
+use super::{counted, curve_labels, furthest_checkpoint, significant};
+use crate::experiment::Summary;
+use crate::math::sorted_by;
+
+/// Each metric at the furthest checkpoint, from the lowest mean to the highest.
+pub fn findings(summary: &Summary) -> Option<String> {
+    let (outline, checkpoint) = (summary.outline(), furthest_checkpoint(summary)?);
+    let (labels, mut metrics) = (curve_labels(&outline.curves), Vec::new());
+    for curve in &outline.curves {
+        metrics.extend((!metrics.contains(&&curve.estimator)).then_some(&curve.estimator));
+    }
+    let of_metric = |metric: &String| {
+        let own = (0..labels.len()).filter(|&curve| outline.curves[curve].estimator == *metric);
+        let means =
+            own.filter_map(|curve| Some((&labels[curve], summary.point(curve, checkpoint).moments?.0)));
+        let named: Vec<_> = sorted_by(means, |(_, mean)| *mean)
+            .iter()
+            .map(|(label, mean)| format!("{label} {}", significant(*mean, 3)))
+            .collect();
+        format!("{metric}: {}", if named.is_empty() { "none".into() } else { named.join(", ") })
+    };
+    let sentences: Vec<_> = metrics.into_iter().map(of_metric).collect();
+    Some(format!(
+        "After {}, the mean {}.",
+        counted(outline.checkpoints[checkpoint], "episode"),
+        sentences.join(". The mean ")
+    ))
+}
