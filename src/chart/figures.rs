@@ -4,7 +4,7 @@ use super::{Axis, Figure, Form, Mark, Series, Style, Zone, styles};
 use crate::estimate::{EstimatorEntry, Needs};
 use crate::experiment::{Curve, Origin, Registry, Summary, Truth};
 use crate::io::results::{Row, rows};
-use crate::math::Z_95;
+use crate::math::{Z_95, sorted_by};
 use crate::study::{Metric, StudyEntry};
 use crate::words::curve_labels;
 
@@ -154,7 +154,15 @@ impl Results {
             };
             Some((mean, error.and_then(band)))
         });
-        let heights = figure.series.iter().flat_map(|series| &series.marks).map(|mark| mark.y);
+        // One method that starts far below the rest would flatten them all, and is framed by its last point alone.
+        let mut by_start =
+            sorted_by(&figure.series, |series| series.marks.first().map_or(f64::MAX, |mark| mark.y));
+        let lowest = (!metric.is_error && by_start.len() > 2).then(|| by_start.remove(0));
+        let heights = by_start
+            .iter()
+            .flat_map(|series| &series.marks)
+            .chain(lowest.and_then(|series| series.marks.last()))
+            .map(|mark| mark.y);
         figure.y = match metric.is_error {
             true => Axis::covering(metric.title, true, heights, 0.07),
             false => {

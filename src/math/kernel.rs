@@ -58,6 +58,7 @@ pub fn inner_product(left: &[Block], right: &[Block]) -> f32 {
 pub(super) trait Weights: Copy {
     fn window(self, start: usize, length: usize) -> Self;
     fn load<S: Simd>(self, simd: S, block: usize) -> f32x16<S>;
+    fn number(self, index: usize) -> f32;
 }
 
 impl Weights for &[Block] {
@@ -69,6 +70,11 @@ impl Weights for &[Block] {
     #[inline(always)]
     fn load<S: Simd>(self, simd: S, block: usize) -> f32x16<S> {
         self[block].load(simd)
+    }
+
+    #[inline(always)]
+    fn number(self, index: usize) -> f32 {
+        numbers(self)[index]
     }
 }
 
@@ -93,6 +99,11 @@ impl Weights for Tilted<'_> {
     #[inline(always)]
     fn load<S: Simd>(self, simd: S, block: usize) -> f32x16<S> {
         self.base[block].load(simd) + self.direction[block].load(simd) * self.scale
+    }
+
+    #[inline(always)]
+    fn number(self, index: usize) -> f32 {
+        self.base.number(index) + self.direction.number(index) * self.scale
     }
 }
 
@@ -123,6 +134,22 @@ impl Units {
         &mut numbers_mut(&mut self.blocks)[..self.count]
     }
 
+    /// Replaces each value, one at a time. A vector that is read just after such writes would have to wait for them.
+    #[inline(always)]
+    pub fn fill(&mut self, values: impl Iterator<Item = f32>) {
+        let mut values = values;
+        for (cells, nonzero) in
+            numbers_mut(&mut self.blocks)[..self.count].chunks_mut(64).zip(&mut self.nonzero)
+        {
+            let mut bits = 0;
+            for ((place, cell), value) in cells.iter_mut().enumerate().zip(&mut values) {
+                *cell = value;
+                bits |= u64::from(value != 0.0) << place;
+            }
+            *nonzero = bits;
+        }
+    }
+
     /// Replaces each block by `update(index, block)`, and records which values are not zero.
     #[inline(always)]
     pub fn update<S: Simd>(&mut self, simd: S, update: impl Fn(usize, f32x16<S>) -> f32x16<S>) {
@@ -140,7 +167,7 @@ impl Units {
 
     #[inline(always)]
     pub fn for_each_nonzero(&self, mut visit: impl FnMut(usize, f32)) {
-        let values = numbers(&self.blocks);
+        let values = self.values();
         for (word, &bits) in self.nonzero.iter().enumerate() {
             let mut bits = bits;
             while bits != 0 {
@@ -152,40 +179,68 @@ impl Units {
     }
 }
 
-/// Splits `width` blocks into tiles that stay in registers, and runs `$kernel::<TILE>(first, ..)` on each.
+/// Splits rows of `$width` blocks into tiles that stay in registers, and runs `$kernel::<TILE>(first, width, ..)` on
+/// each. The usual widths are spelt out, so that their indices fold into constants.
 macro_rules! in_tiles {
     ($simd:ty, $width:expr, $kernel:ident($($argument:expr),*)) => {{
-        let mut first = 0;
-        while <$simd>::f32s::LEN > 4 && first + 4 <= $width {
-            $kernel::<$simd, 4>(first, $($argument),*);
-            first += 4;
-        }
-        while first + 2 <= $width {
-            $kernel::<$simd, 2>(first, $($argument),*);
-            first += 2;
-        }
-        if first < $width {
-            $kernel::<$simd, 1>(first, $($argument),*);
+        let (width, is_wide, mut first) = ($width, <$simd>::f32s::LEN > 4, 0);
+        match width {
+            4 if is_wide => $kernel::<$simd, 4>(0, 4, $($argument),*),
+            4 => {
+                $kernel::<$simd, 2>(0, 4, $($argument),*);
+                $kernel::<$simd, 2>(2, 4, $($argument),*);
+            }
+            2 => $kernel::<$simd, 2>(0, 2, $($argument),*),
+            _ => {
+                while is_wide && first + 4 <= width {
+                    $kernel::<$simd, 4>(first, width, $($argument),*);
+                    first += 4;
+                }
+                while first + 2 <= width {
+                    $kernel::<$simd, 2>(first, width, $($argument),*);
+                    first += 2;
+                }
+                if first < width {
+                    $kernel::<$simd, 1>(first, width, $($argument),*);
+                }
+            }
         }
     }};
 }
 
-/// `out = Σᵢ factors[i] · matrix[i]`.
+/// `out = finish(block, Σᵢ factors[i] · matrix[i])`, block by block.
 #[inline(always)]
-pub(super) fn combine_rows<S: Simd>(simd: S, matrix: impl Weights, factors: &Units, out: &mut [Block]) {
-    in_tiles!(S, out.len(), combine_tile(simd, matrix, factors, out));
+pub(super) fn combine_rows<S: Simd>(
+    simd: S,
+    matrix: impl Weights,
+    factors: &Units,
+    out: &mut Units,
+    finish: impl Finish<S>,
+) {
+    in_tiles!(S, out.blocks.len(), combine_tile(simd, matrix, factors, out, finish));
+    // Padding can hold NaN after an overflow, and has no row.
+    if let Some(last) = out.nonzero.last_mut() {
+        *last &= u64::MAX >> (out.count.wrapping_neg() % 64);
+    }
+}
+
+/// What becomes of a block of sums.
+pub(super) trait Finish<S: Simd>: Copy {
+    fn apply<const TILE: usize>(self, simd: S, first: usize, sums: &mut [f32x16<S>; TILE]);
 }
 
 #[inline(always)]
 fn combine_tile<S: Simd, const TILE: usize>(
     first: usize,
+    width: usize,
     simd: S,
     matrix: impl Weights,
     factors: &Units,
-    out: &mut [Block],
+    out: &mut Units,
+    finish: impl Finish<S>,
 ) {
-    let width = out.len();
     let mut sums = [f32x16::splat(simd, 0.0); TILE];
+    let matrix = matrix.window(0, factors.count * width);
     factors.for_each_nonzero(
         #[inline(always)]
         |row, factor| {
@@ -195,14 +250,27 @@ fn combine_tile<S: Simd, const TILE: usize>(
             }
         },
     );
-    for (out, sum) in out[first..first + TILE].iter_mut().zip(sums) {
+    finish.apply(simd, first, &mut sums);
+    let mut bits = 0;
+    for (block, (out, sum)) in out.blocks[first..first + TILE].iter_mut().zip(sums).enumerate() {
         out.store(sum);
+        bits |= sum.simd_ne(0.0).to_bitmask() << (LANES * block);
     }
+    let word = &mut out.nonzero[first / 4];
+    *word = bits << (LANES * (first % 4)) | if first.is_multiple_of(4) { 0 } else { *word };
 }
 
 /// `out[i] = matrix[i] · vector`, for the few rows of a narrow layer.
 #[inline(always)]
 pub(super) fn dot_rows<S: Simd>(simd: S, matrix: impl Weights, vector: &[Block], out: &mut [f32]) {
+    match vector {
+        [_, _, _, _] => dot_each(simd, matrix, &vector[..4], out),
+        _ => dot_each(simd, matrix, vector, out),
+    }
+}
+
+#[inline(always)]
+fn dot_each<S: Simd>(simd: S, matrix: impl Weights, vector: &[Block], out: &mut [f32]) {
     for (row, out) in out.iter_mut().enumerate() {
         let row = matrix.window(row * vector.len(), vector.len());
         let mut sum = f32x16::splat(simd, 0.0);
@@ -222,6 +290,7 @@ pub(super) fn add_outer<S: Simd>(simd: S, matrix: &mut [Block], factors: &Units,
 #[inline(always)]
 fn add_outer_tile<S: Simd, const TILE: usize>(
     first: usize,
+    width: usize,
     simd: S,
     matrix: &mut [Block],
     factors: &Units,
@@ -234,7 +303,7 @@ fn add_outer_tile<S: Simd, const TILE: usize>(
     factors.for_each_nonzero(
         #[inline(always)]
         |row, factor| {
-            let start = row * vector.len() + first;
+            let start = row * width + first;
             for (block, values) in matrix[start..start + TILE].iter_mut().zip(tile) {
                 block.store(block.load(simd) + values * factor);
             }

@@ -1,8 +1,10 @@
 //! Forward and backward passes through a network, in buffers that are reused from step to step.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-use super::kernel::{Block, Tilted, Units, Weights, blocks_for, combine_rows, dot_rows, numbers_mut};
+use super::kernel::{
+    Block, Finish, LANES, Tilted, Units, Weights, blocks_for, combine_rows, dot_rows, numbers_mut,
+};
 use super::{Activation, Network};
 
 /// The values and derivatives of one input's way through one network.
@@ -61,65 +63,102 @@ impl Pass {
 
     #[inline(always)]
     fn forward_with<S: Simd>(&mut self, simd: S, network: &Network, weights: impl Weights, input: &[f64]) {
-        let clip = network.standardiser.clip.unwrap_or(f32::INFINITY);
+        let (clip, offsets) =
+            (network.standardiser.clip.unwrap_or(f32::INFINITY), LANES * self.standardised.len());
         let standardiser = network.standardiser.scale.iter().zip(&network.standardiser.shift);
-        for ((out, &x), (scale, shift)) in
-            numbers_mut(&mut self.standardised).iter_mut().zip(input).zip(standardiser)
-        {
-            *out = (x as f32 * scale + shift).clamp(-clip, clip);
-        }
-        let standardised = &self.standardised;
-        self.units[0].update(
-            simd,
+        let inputs = numbers_mut(&mut self.standardised).iter_mut().zip(input).zip(standardiser).enumerate();
+        self.units[0].fill(inputs.map(
             #[inline(always)]
-            |block, _| {
-                let (gain, offset) =
-                    (weights.load(simd, block), weights.load(simd, standardised.len() + block));
-                standardised[block].load(simd) * gain + offset
+            |(index, ((out, &x), (scale, shift)))| {
+                let mapped = x as f32 * scale + shift;
+                *out = if mapped.abs() > clip { clip.copysign(mapped) } else { mapped };
+                *out * weights.number(index) + weights.number(offsets + index)
             },
-        );
-
+        ));
         for (index, layer) in network.layers.iter().enumerate() {
             let [input, output] = &mut self.units[index..index + 2] else { unreachable!() };
-            let matrix = weights.window(layer.weights, layer.weight_blocks());
-            if layer.is_last {
-                dot_rows(simd, matrix, &input.blocks, output.values_mut());
-            } else {
-                combine_rows(simd, matrix, input, &mut output.blocks);
-            }
-            let bias = weights.window(layer.bias, blocks_for(layer.outputs));
-            output.update(
-                simd,
-                #[inline(always)]
-                |block, sum| layer.activation.apply(simd, sum + bias.load(simd, block)),
+            let (matrix, bias) = (
+                weights.window(layer.weights, layer.weight_blocks()),
+                weights.window(layer.bias, blocks_for(layer.outputs)),
             );
+            if !layer.is_last {
+                combine_rows(simd, matrix, input, output, Activate(bias, layer.activation));
+                continue;
+            }
+            dot_rows(simd, matrix, &input.blocks, output.values_mut());
+            for (index, sum) in output.values_mut().iter_mut().enumerate() {
+                *sum += bias.number(index);
+            }
+            if layer.activation != Activation::Identity {
+                output.update(
+                    simd,
+                    #[inline(always)]
+                    |_, sum| layer.activation.apply(simd, sum),
+                );
+            }
         }
     }
 
     #[inline(always)]
     fn backward_with<S: Simd>(&mut self, simd: S, network: &Network, by_output: &[f64]) {
         let last = network.layers.len();
-        for (delta, &derivative) in numbers_mut(&mut self.deltas[last].blocks).iter_mut().zip(by_output) {
-            *delta = derivative as f32;
+        self.deltas[last].fill(by_output.iter().map(|&derivative| derivative as f32));
+        let (activation, outputs) = (network.layers[last - 1].activation, &self.units[last].blocks);
+        if activation != Activation::Identity {
+            self.deltas[last].update(
+                simd,
+                #[inline(always)]
+                |block, delta| activation.pull_back(simd, outputs[block].load(simd), delta),
+            );
         }
         for (index, layer) in network.layers.iter().enumerate().rev() {
             let [below, above] = &mut self.deltas[index..index + 2] else { unreachable!() };
-            pull_back(simd, layer.activation, &self.units[index + 1], above);
-            let matrix = &network.parameters[layer.weights..layer.bias];
-            match layer.transposed {
-                Some(start) => combine_rows(simd, &network.transposed[start..], above, &mut below.blocks),
-                None if layer.is_last => combine_rows(simd, matrix, above, &mut below.blocks),
-                None => dot_rows(simd, matrix, &above.blocks, below.values_mut()),
+            let matrix = layer
+                .transposed
+                .map_or(&network.parameters[layer.weights..], |start| &network.transposed[start..]);
+            let activation =
+                index.checked_sub(1).map_or(Activation::Identity, |before| network.layers[before].activation);
+            if layer.is_last || layer.transposed.is_some() {
+                combine_rows(simd, matrix, above, below, PullBack(&self.units[index].blocks, activation));
+            } else {
+                dot_rows(simd, matrix, &above.blocks, below.values_mut());
             }
         }
     }
 }
 
-#[inline(always)]
-fn pull_back<S: Simd>(simd: S, activation: Activation, outputs: &Units, deltas: &mut Units) {
-    deltas.update(
-        simd,
-        #[inline(always)]
-        |block, delta| activation.pull_back(simd, outputs.blocks[block].load(simd), delta),
-    );
+/// Adds the biases, and applies the activation.
+#[derive(Clone, Copy)]
+struct Activate<W>(W, Activation);
+
+impl<S: Simd, W: Weights> Finish<S> for Activate<W> {
+    #[inline(always)]
+    fn apply<const TILE: usize>(self, simd: S, first: usize, sums: &mut [f32x16<S>; TILE]) {
+        let bias = self.0.window(first, TILE);
+        for (block, sum) in sums.iter_mut().enumerate() {
+            *sum += bias.load(simd, block);
+        }
+        if self.1 == Activation::Relu {
+            for sum in sums {
+                *sum = Activation::Relu.apply(simd, *sum);
+            }
+        } else {
+            for sum in sums {
+                *sum = self.1.apply(simd, *sum);
+            }
+        }
+    }
+}
+
+/// Carries derivatives back through an activation, given what it returned.
+#[derive(Clone, Copy)]
+struct PullBack<'a>(&'a [Block], Activation);
+
+impl<S: Simd> Finish<S> for PullBack<'_> {
+    #[inline(always)]
+    fn apply<const TILE: usize>(self, simd: S, first: usize, sums: &mut [f32x16<S>; TILE]) {
+        for (sum, output) in sums.iter_mut().zip(&self.0[first..first + TILE]) {
+            *sum = self.1.pull_back(simd, output.load(simd), *sum);
+        }
+    }
 }

@@ -12,7 +12,7 @@ use crate::collect::CollectorEntry;
 use crate::estimate::Needs;
 use crate::experiment::settings::{
     BUDGET, COLLECTORS, CURVES, DIAGNOSTICS, EARLIER, ENV, EPISODES, ESTIMATORS, HASH, LOGITS, METHODS,
-    PROBABILITIES, SEED, STEPS, TRIALS, TRUTH, TRUTH_SE, VERSION,
+    PROBABILITIES, SEED, STEPS, STUDY, TRIALS, TRUTH, TRUTH_SE, VERSION,
 };
 use crate::experiment::{Choice, Experiment, Field, Problem, Registry};
 use crate::math::sorted_by;
@@ -120,7 +120,7 @@ fn fields(props: &Props, wanted: impl Fn(&Setting) -> bool) -> Html {
         let sweep =
             if shape == Shape::Sweep { "A list, such as 1,10,100, draws a curve for each value" } else { "" };
         html! {
-            <label {key} class={classes!("field", (shape == Shape::List).then_some("wide"))} title={sweep}>
+            <label {key} class={classes!("field", (shape == Shape::List || key == STUDY.key).then_some("wide"))} title={sweep}>
                 <span>{label}</span>
                 {input(field, problem.is_some(), &props.on_edit)}
                 <small>{problem.map_or(help, |problem| &problem.message)}</small>

@@ -25,6 +25,7 @@ const VIEWS = {
   "?budget=4&trials=4#embed": settled,
   "?budget=65536&trials=10000": settled,
   "?gamma=7": settled,
+  "?study=gat&trials=2&episodes=15": shows("After 0 real"),
   "?env=bandit&budget=4&trials=4#figure=figure-3.1": settled,
   "?env=bandit&budget=4&trials=4#figure=table-4.1-bandit": settled,
   "#gallery": shows("figure by figure"),

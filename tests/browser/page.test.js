@@ -50,7 +50,17 @@ test("a first visit races four collectors on CartPole, from one origin, in under
 });
 
 test("every domain has moving scenes, and Pause holds them", async (context) => {
-  for (const env of ["bandit", "gridworld", "cartpole", "mountaincar", "cartpole-continuous"]) {
+  for (const env of [
+    "bandit",
+    "gridworld",
+    "cartpole",
+    "mountaincar",
+    "cartpole-continuous",
+    "singlepath",
+    "lds",
+    "mountaincar-discrete",
+    "arm",
+  ]) {
     const page = await open(context, `env=${env}&budget=4&trials=2`);
     await settled(page);
     for (const collector of ["os", "bpg", "ros", "roa"]) {
@@ -62,6 +72,7 @@ test("every domain has moving scenes, and Pause holds them", async (context) => 
     const held = await picture(page.getByTestId("scene-ros"));
     await page.waitForTimeout(400);
     assert.equal(await picture(page.getByTestId("scene-ros")), held);
+    await page.close();
   }
 });
 

@@ -14,7 +14,7 @@ fn problems(link: &str) -> Vec<(String, String)> {
 fn the_full_link_spells_out_every_setting_in_use() {
     assert_eq!(
         experiment("").link.to_string(),
-        "env=cartpole&policy=early&gamma=0.99&horizon=200&earlier=0&curves=os:mc,bpg:ois,ros:mc,roa:mc&bpg.lr=5e-5&bpg.batch=10\
+        "env=cartpole&policy=early&gamma=0.99&horizon=200&earlier=0&curves=os:mc,bpg:ois,ros:mc,roa:mc&bpg.lr=5e-5&bpg.batch=10&bpg.baseline=0&bpg.normalise=0\
          &ros.alpha=10&ros.growth=0&roa.epsilon=0.05&budget=256&trials=150&seed=0&v=1"
     );
 }

@@ -97,11 +97,7 @@ pub const ENTRY: StudyEntry = StudyEntry {
         },
         Metric {
             rule: Rule::Setting(&RISK, "allowed"),
-            ..Metric::new(
-                "violations",
-                "Wrong bounds",
-                "the share of trials whose bound is above the true value",
-            )
+            ..Metric::new("violations", "Wrong bounds", "the share of trials")
         },
         Metric::error("Error of a model", "of its value of π, beside the most that theory allows"),
     ],

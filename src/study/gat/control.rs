@@ -7,13 +7,19 @@ use crate::env::{Task, Transition, Walker};
 use crate::math::{Evolution, Stream};
 
 const POPULATION: usize = 16;
-/// Every candidate of a generation plays the same starts, of which there are this many.
-const EPISODES: usize = 4;
-/// Of an ordinary search.
-pub const GENERATIONS: usize = 80;
+
+
 const SPREAD: f64 = 0.6;
 /// Episodes that decide between the results of two searches.
 const DECIDING_EPISODES: usize = 64;
+
+/// How long a search is.
+#[derive(Clone, Copy)]
+pub struct Search {
+    pub generations: usize,
+    /// Every candidate of a generation plays the same starts, of which there are this many.
+    pub episodes: usize,
+}
 
 impl World {
     /// The controller that does nothing.
@@ -55,35 +61,22 @@ impl World {
             / episodes as f64
     }
 
-    /// The best result of some searches from nothing, and of one more from there, for so many generations.
-    pub fn train(
-        &self,
-        task: &Task,
-        restarts: usize,
-        last_generations: usize,
-        stream: &mut Stream,
-    ) -> Vec<f64> {
-        let (starts, mut best) = (stream.fork(), (self.idle(), f64::NEG_INFINITY));
-        for search in 0..=restarts {
-            let (start, generations) = if search < restarts {
-                (self.idle(), GENERATIONS)
-            } else {
-                (best.0.clone(), last_generations)
-            };
-            let found = self.improve(task, &start, generations, stream);
-            let score = self.score(task, &found, DECIDING_EPISODES, &mut starts.clone());
-            best = if score > best.1 { (found, score) } else { best };
-        }
-        best.0
+    /// The best of the starts, and of a search from each.
+    pub fn train(&self, task: &Task, starts: &[&[f64]], search: Search, stream: &mut Stream) -> Vec<f64> {
+        let episodes = stream.fork();
+        let found = starts.iter().flat_map(|start| [start.to_vec(), self.improve(task, start, search, stream)]);
+        let scored =
+            found.map(|found| (self.score(task, &found, DECIDING_EPISODES, &mut episodes.clone()), found));
+        scored.max_by(|left, right| left.0.total_cmp(&right.0)).expect("there is a start").1
     }
 
     /// Searches round `start`.
-    pub fn improve(&self, task: &Task, start: &[f64], generations: usize, stream: &mut Stream) -> Vec<f64> {
-        let mut search = Evolution::new(start.to_vec(), SPREAD, POPULATION);
-        for _ in 0..generations {
+    fn improve(&self, task: &Task, start: &[f64], search: Search, stream: &mut Stream) -> Vec<f64> {
+        let mut evolution = Evolution::new(start.to_vec(), SPREAD, POPULATION);
+        for _ in 0..search.generations {
             let starts = stream.fork();
-            search.advance(stream, |controller| self.score(task, controller, EPISODES, &mut starts.clone()));
+            evolution.advance(stream, |controller| self.score(task, controller, search.episodes, &mut starts.clone()));
         }
-        search.mean
+        evolution.mean
     }
 }

@@ -1,11 +1,11 @@
-//! The learners. Those with a simulator share one loop: play for real, alter the simulator, search in it near the
-//! present controller, try the result for real, and keep the better of the two.
+//! The learners. Those with a simulator share one loop: play for real, alter the simulator, search in it from the
+//! present controller and from nothing, try the result for real, and keep the better of the two.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::control::GENERATIONS;
+use super::control::Search;
 use super::grounding::{Altered, Transformer};
 use super::world::World;
 use super::{ALPHA, POPULATION, SPREAD};
@@ -21,10 +21,10 @@ const ROUND: usize = 15;
 const EXPLORING: usize = 5;
 /// As a share of the limit on actions.
 const EXPLORATION: f64 = 0.3;
-/// Searches from nothing, of which a learner keeps the best.
-const RESTARTS: usize = 2;
-/// IDEAL has this many, and then goes on from the best for so many generations.
-const IDEAL: (usize, usize) = (5, 400);
+const SEARCH: Search = Search { generations: 60, episodes: 4 };
+/// IDEAL searches from nothing this many times, and then goes on from the best. With few episodes a generation, a
+/// long search would drift to controllers that fail from a rare start.
+const IDEAL: (usize, Search) = (8, Search { generations: 150, episodes: 16 });
 /// Fresh real episodes that score a controller, and that no learner sees.
 const SCORING_EPISODES: usize = 32;
 
@@ -70,7 +70,7 @@ impl Loop {
         } else {
             world.simulator.clone()
         };
-        let controller = world.train(&simulator, RESTARTS, 0, &mut searching);
+        let controller = world.train(&simulator, &[&world.idle()[..]; 2], SEARCH, &mut searching);
         Self {
             world,
             kind,
@@ -94,7 +94,8 @@ impl Loop {
                 Transformer::fit(&self.steps, &*world.simulator.domain, world.limit, alpha, searching);
             (self.simulator, left) = (altered(world, Some(transformer), 0.0), ROUND - EXPLORING);
         }
-        let candidate = world.improve(&self.simulator, &self.controller, GENERATIONS, searching);
+        let candidate =
+            world.train(&self.simulator, &[&self.controller, &world.idle()], SEARCH, searching);
         if world.score(&world.real, &candidate, left - left / 2, real)
             > world.score(&world.real, &self.controller, left / 2, real)
         {
@@ -135,8 +136,9 @@ pub fn for_real(context: Context) -> Trial {
 }
 
 pub fn ideal(context: Context) -> Trial {
-    let world = World::new(&context);
-    let best = world.train(&world.real, IDEAL.0, IDEAL.1, &mut stream(&context, Purpose::Training));
+    let (world, mut searching) = (World::new(&context), stream(&context, Purpose::Training));
+    let rough = world.train(&world.real, &[&world.idle()[..]; IDEAL.0], SEARCH, &mut searching);
+    let best = world.train(&world.real, &[&rough], IDEAL.1, &mut searching);
     let outcome = real_return(&context, &world, &best);
     Box::new(move |_| outcome.clone())
 }

@@ -70,7 +70,7 @@ pub const SEC_ENTRY: StudyEntry = StudyEntry {
     domains: &[
         (
             "gridworld",
-            "policy=uniform&mc.rate=0.1&sec.rate=0.1&episodes=10,20,50,100,200,500,1000&trials=100",
+            "policy=uniform&mc.rate=0.03&sec.rate=0.1&episodes=10,20,50,100,200,500,1000&trials=100",
         ),
         ("cartpole", "mc.rate=0.003&sec.rate=0.003&episodes=10,20,50,100,200,500&trials=30"),
     ],
@@ -102,7 +102,7 @@ pub const IMPROVE_ENTRY: StudyEntry = StudyEntry {
         ),
         (
             "gridworld",
-            "policy=uniform&mc.rate=0.1&frozen.rate=0.003&bpg.rate=0.003&episodes=10,20,50,100,200,500,1000&trials=100",
+            "policy=uniform&mc.rate=0.03&frozen.rate=0.003&bpg.rate=0.003&episodes=10,20,50,100,200,500,1000&trials=100",
         ),
     ],
     methods: &[

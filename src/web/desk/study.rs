@@ -53,7 +53,7 @@ fn table(props: &Props, summary: &Shared<Summary>) -> Option<Html> {
         let Some(row) = track.map(|track| &track.rows[checkpoint]) else { return html! { <td>{"–"}</td> } };
         let error =
             row.standard_error().map_or(String::new(), |error| format!(" ± {}", significant(error, 2)));
-        html! { <td>{row.mean.map_or("–".into(), |mean| significant(mean, 4))}{error}if !row.note.is_empty() { <small class="caution">{&row.note}</small> }</td> }
+        html! { <td>{row.mean.map_or("–".into(), |mean| significant(mean, if mean.abs() < 1.0 { 3 } else { 4 }))}{error}if !row.note.is_empty() { <small class="caution">{&row.note}</small> }</td> }
     };
     let rows = tracks.chunk_by(|left, right| left.label == right.label).map(|own| {
         let title = study.methods.iter().find(|method| method.name == own[0].curve.collector).map_or("", |method| method.title);
