@@ -91,7 +91,7 @@ impl Descent {
             has_baseline: values.whole(&BASELINE) == 1,
             normalises: values.whole(&NORMALISE) == 1,
             target: Actor::new(&context.policy),
-            behaviour: Actor::new(&context.policy),
+            behaviour: Actor::along_episodes(&context.policy),
             direction: Gradient::zeros(&context.policy),
             baseline: 0.0,
             squares: 0.0,

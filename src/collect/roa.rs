@@ -64,7 +64,7 @@ impl RobustActing {
             epsilon: values.real(&EPSILON),
             heeds_earlier: values.whole(&EARLIER) == 1,
             quantiles: (1..=m).map(|j| normal_quantile(j as f64 / (m + 1) as f64)).collect(),
-            actor: Actor::new(&context.policy),
+            actor: Actor::along_episodes(&context.policy),
             sum: Gradient::zeros(&context.policy),
             scores: Vec::new(),
         }

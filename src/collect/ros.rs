@@ -71,7 +71,7 @@ impl RobustSampling {
             growth: values.real(&GROWTH),
             heeds_earlier: values.whole(&EARLIER) == 1,
             alpha: values.real(&ALPHA),
-            target: Actor::new(&context.policy),
+            target: Actor::along_episodes(&context.policy),
             behaviour: Actor::new(&context.policy),
             sum: Gradient::zeros(&context.policy),
             steps: 0,

@@ -3,6 +3,8 @@
 use fearless_simd::{f32x16, prelude::*, u32x16};
 use serde::{Deserialize, Serialize};
 
+use super::Block;
+
 /// The function applied to each unit of a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -17,24 +19,43 @@ pub enum Activation {
 
 impl Activation {
     #[inline(always)]
-    pub(super) fn apply<S: Simd>(self, simd: S, x: f32x16<S>) -> f32x16<S> {
+    pub(super) fn apply_to<S: Simd>(self, simd: S, blocks: &mut [Block]) {
         match self {
-            // Platforms disagree on max(NaN, 0), and an overflow has to reach the output to be reported.
-            Self::Relu => x.simd_le(0.0).select(f32x16::splat(simd, 0.0), x),
-            Self::Tanh => tanh(simd, x),
-            Self::Identity => x,
+            Self::Relu => {
+                for block in blocks {
+                    block.store(where_on(simd, block.load(simd), block.load(simd)));
+                }
+            }
+            Self::Tanh => {
+                for block in blocks {
+                    block.store(tanh(simd, block.load(simd)));
+                }
+            }
+            Self::Identity => {}
         }
     }
 
-    /// Carries a derivative back through the function, given what the function returned.
+    /// Carries derivatives back through the function, given what the function returned.
     #[inline(always)]
-    pub(super) fn pull_back<S: Simd>(self, simd: S, output: f32x16<S>, delta: f32x16<S>) -> f32x16<S> {
-        match self {
-            Self::Relu => output.simd_le(0.0).select(f32x16::splat(simd, 0.0), delta),
-            Self::Tanh => delta - delta * output * output,
-            Self::Identity => delta,
+    pub(super) fn pull_back_through<S: Simd>(self, simd: S, outputs: &[Block], deltas: &mut [Block]) {
+        if self == Self::Identity {
+            return;
+        }
+        for (block, output) in deltas.iter_mut().zip(outputs) {
+            let (delta, output) = (block.load(simd), output.load(simd));
+            block.store(if self == Self::Relu {
+                where_on(simd, output, delta)
+            } else {
+                delta - delta * output * output
+            });
         }
     }
+}
+
+/// Platforms disagree on max(NaN, 0), and an overflow has to reach the output to be reported.
+#[inline(always)]
+fn where_on<S: Simd>(simd: S, unit: f32x16<S>, value: f32x16<S>) -> f32x16<S> {
+    unit.simd_le(0.0).select(f32x16::splat(simd, 0.0), value)
 }
 
 /// tanh|x| = m / (m + 2), where m = exp(2|x|) − 1 = 2ⁿ·(eʳ − 1) + 2ⁿ − 1 and |r| ≤ ln(2)/2.

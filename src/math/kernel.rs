@@ -26,14 +26,17 @@ impl Block {
     }
 }
 
-pub(super) fn blocks_for(numbers: usize) -> usize {
+#[inline(always)]
+pub(super) const fn blocks_for(numbers: usize) -> usize {
     numbers.div_ceil(LANES)
 }
 
+#[inline(always)]
 pub(super) fn numbers(blocks: &[Block]) -> &[f32] {
     bytemuck::cast_slice(blocks)
 }
 
+#[inline(always)]
 pub(super) fn numbers_mut(blocks: &mut [Block]) -> &mut [f32] {
     bytemuck::cast_slice_mut(blocks)
 }
@@ -50,132 +53,83 @@ pub fn add_scaled(target: &mut [Block], direction: &[Block], scale: f32) {
 /// The sum of the products of two vectors' numbers.
 pub fn inner_product(left: &[Block], right: &[Block]) -> f32 {
     let mut product = [0.0];
-    dispatch!(Level::new(), simd => dot_rows(simd, left, right, &mut product));
+    dispatch!(Level::new(), simd => dot_rows(simd, Weights::plain(left), right, &mut product));
     product[0]
 }
 
-/// Parameters as a kernel reads them.
-pub(super) trait Weights: Copy {
-    fn window(self, start: usize, length: usize) -> Self;
-    fn load<S: Simd>(self, simd: S, block: usize) -> f32x16<S>;
-    fn number(self, index: usize) -> f32;
-}
-
-impl Weights for &[Block] {
-    #[inline(always)]
-    fn window(self, start: usize, length: usize) -> Self {
-        &self[start..start + length]
-    }
-
-    #[inline(always)]
-    fn load<S: Simd>(self, simd: S, block: usize) -> f32x16<S> {
-        self[block].load(simd)
-    }
-
-    #[inline(always)]
-    fn number(self, index: usize) -> f32 {
-        numbers(self)[index]
-    }
-}
-
-/// `base + scale · direction`, formed in registers and only for the rows that are read.
+/// Parameters as a kernel reads them: `base`, plus any `scale · direction`. That sum is never formed whole.
 #[derive(Clone, Copy)]
-pub(super) struct Tilted<'a> {
+pub(super) struct Weights<'a> {
     pub base: &'a [Block],
-    pub direction: &'a [Block],
-    pub scale: f32,
+    pub tilt: Option<(&'a [Block], f32)>,
 }
 
-impl Weights for Tilted<'_> {
+impl<'a> Weights<'a> {
     #[inline(always)]
-    fn window(self, start: usize, length: usize) -> Self {
-        Self {
-            base: self.base.window(start, length),
-            direction: self.direction.window(start, length),
-            ..self
-        }
+    pub fn plain(base: &'a [Block]) -> Self {
+        Self { base, tilt: None }
     }
 
     #[inline(always)]
-    fn load<S: Simd>(self, simd: S, block: usize) -> f32x16<S> {
-        self.base[block].load(simd) + self.direction[block].load(simd) * self.scale
+    pub fn window(self, start: usize, length: usize) -> Self {
+        let base = &self.base[start..start + length];
+        let Some((direction, scale)) = self.tilt else { return Self::plain(base) };
+        Self { base, tilt: Some((&direction[start..start + length], scale)) }
     }
 
     #[inline(always)]
-    fn number(self, index: usize) -> f32 {
-        self.base.number(index) + self.direction.number(index) * self.scale
+    pub fn load<S: Simd>(self, simd: S, block: usize) -> f32x16<S> {
+        let base = self.base[block].load(simd);
+        let Some((direction, scale)) = self.tilt else { return base };
+        base + direction[block].load(simd) * scale
+    }
+
+    #[inline(always)]
+    pub fn number(self, index: usize) -> f32 {
+        let base = numbers(self.base)[index];
+        let Some((direction, scale)) = self.tilt else { return base };
+        base + numbers(direction)[index] * scale
     }
 }
 
-/// One layer's values, with a bit for each that is not zero.
-#[derive(Clone, Debug)]
-pub(super) struct Units {
-    pub blocks: Vec<Block>,
-    pub count: usize,
-    nonzero: Vec<u64>,
+/// What the rows of a matrix are multiplied by.
+#[derive(Clone, Copy)]
+pub(super) struct Factors<'a> {
+    pub values: &'a [f32],
+    /// A bit for each value. Rows whose bit is clear are skipped.
+    pub nonzero: Option<&'a [u64]>,
 }
 
-impl Units {
-    pub fn new(count: usize) -> Self {
-        Self {
-            blocks: vec![Block::default(); blocks_for(count)],
-            count,
-            nonzero: vec![0; count.div_ceil(64)],
-        }
-    }
-
+impl Factors<'_> {
     #[inline(always)]
-    pub fn values(&self) -> &[f32] {
-        &numbers(&self.blocks)[..self.count]
-    }
-
-    #[inline(always)]
-    pub fn values_mut(&mut self) -> &mut [f32] {
-        &mut numbers_mut(&mut self.blocks)[..self.count]
-    }
-
-    /// Replaces each value, one at a time. A vector that is read just after such writes would have to wait for them.
-    #[inline(always)]
-    pub fn fill(&mut self, values: impl Iterator<Item = f32>) {
-        let mut values = values;
-        for (cells, nonzero) in
-            numbers_mut(&mut self.blocks)[..self.count].chunks_mut(64).zip(&mut self.nonzero)
-        {
-            let mut bits = 0;
-            for ((place, cell), value) in cells.iter_mut().enumerate().zip(&mut values) {
-                *cell = value;
-                bits |= u64::from(value != 0.0) << place;
+    fn for_each(self, mut visit: impl FnMut(usize, f32)) {
+        let Some(nonzero) = self.nonzero else {
+            for (row, &factor) in self.values.iter().enumerate() {
+                visit(row, factor);
             }
-            *nonzero = bits;
-        }
-    }
-
-    /// Replaces each block by `update(index, block)`, and records which values are not zero.
-    #[inline(always)]
-    pub fn update<S: Simd>(&mut self, simd: S, update: impl Fn(usize, f32x16<S>) -> f32x16<S>) {
-        for (word, (blocks, nonzero)) in self.blocks.chunks_mut(4).zip(&mut self.nonzero).enumerate() {
-            let mut bits = 0;
-            for (quarter, block) in blocks.iter_mut().enumerate() {
-                let vector = update(4 * word + quarter, block.load(simd));
-                block.store(vector);
-                bits |= vector.simd_ne(0.0).to_bitmask() << (LANES * quarter);
-            }
-            // Padding can hold NaN after an overflow, and has no row.
-            *nonzero = bits & (u64::MAX >> (64 * (word + 1)).saturating_sub(self.count));
-        }
-    }
-
-    #[inline(always)]
-    pub fn for_each_nonzero(&self, mut visit: impl FnMut(usize, f32)) {
-        let values = self.values();
-        for (word, &bits) in self.nonzero.iter().enumerate() {
+            return;
+        };
+        for (word, &bits) in nonzero[..self.values.len().div_ceil(64)].iter().enumerate() {
             let mut bits = bits;
             while bits != 0 {
-                let index = 64 * word + bits.trailing_zeros() as usize;
-                visit(index, values[index]);
+                let row = 64 * word + bits.trailing_zeros() as usize;
+                visit(row, self.values[row]);
                 bits &= bits - 1;
             }
         }
+    }
+}
+
+/// Sets a bit for each of the first `count` numbers that is not zero.
+#[inline(always)]
+pub(super) fn mark_nonzero<S: Simd>(simd: S, blocks: &[Block], count: usize, nonzero: &mut [u64]) {
+    for (word, nonzero) in nonzero[..count.div_ceil(64)].iter_mut().enumerate() {
+        let mut bits = 0;
+        for (quarter, block) in blocks[4 * word..].iter().take(4).enumerate() {
+            bits |= block.load(simd).simd_ne(0.0).to_bitmask() << (LANES * quarter);
+        }
+        // Padding can hold NaN after an overflow, and has no row.
+        *nonzero = bits & (u64::MAX >> (64 * (word + 1)).saturating_sub(count));
     }
 }
 
@@ -208,25 +162,16 @@ macro_rules! in_tiles {
     }};
 }
 
-/// `out = finish(block, Σᵢ factors[i] · matrix[i])`, block by block.
+/// `out = Σᵢ factors[i] · matrix[i]`.
 #[inline(always)]
-pub(super) fn combine_rows<S: Simd>(
-    simd: S,
-    matrix: impl Weights,
-    factors: &Units,
-    out: &mut Units,
-    finish: impl Finish<S>,
-) {
-    in_tiles!(S, out.blocks.len(), combine_tile(simd, matrix, factors, out, finish));
-    // Padding can hold NaN after an overflow, and has no row.
-    if let Some(last) = out.nonzero.last_mut() {
-        *last &= u64::MAX >> (out.count.wrapping_neg() % 64);
-    }
+pub(super) fn combine_rows<S: Simd>(simd: S, matrix: Weights, factors: Factors, out: &mut [Block]) {
+    in_tiles!(S, out.len(), combine_tile(simd, matrix, factors, out, false));
 }
 
-/// What becomes of a block of sums.
-pub(super) trait Finish<S: Simd>: Copy {
-    fn apply<const TILE: usize>(self, simd: S, first: usize, sums: &mut [f32x16<S>; TILE]);
+/// `out += Σᵢ factors[i] · matrix[i]`.
+#[inline(always)]
+pub(super) fn add_rows<S: Simd>(simd: S, matrix: &[Block], factors: Factors, out: &mut [Block]) {
+    in_tiles!(S, out.len(), combine_tile(simd, Weights::plain(matrix), factors, out, true));
 }
 
 #[inline(always)]
@@ -234,14 +179,19 @@ fn combine_tile<S: Simd, const TILE: usize>(
     first: usize,
     width: usize,
     simd: S,
-    matrix: impl Weights,
-    factors: &Units,
-    out: &mut Units,
-    finish: impl Finish<S>,
+    matrix: Weights,
+    factors: Factors,
+    out: &mut [Block],
+    adds: bool,
 ) {
-    let mut sums = [f32x16::splat(simd, 0.0); TILE];
-    let matrix = matrix.window(0, factors.count * width);
-    factors.for_each_nonzero(
+    let (out, mut sums) = (&mut out[first..first + TILE], [f32x16::splat(simd, 0.0); TILE]);
+    if adds {
+        for (sum, out) in sums.iter_mut().zip(&*out) {
+            *sum = out.load(simd);
+        }
+    }
+    let matrix = matrix.window(0, factors.values.len() * width);
+    factors.for_each(
         #[inline(always)]
         |row, factor| {
             let row = matrix.window(row * width + first, TILE);
@@ -250,19 +200,14 @@ fn combine_tile<S: Simd, const TILE: usize>(
             }
         },
     );
-    finish.apply(simd, first, &mut sums);
-    let mut bits = 0;
-    for (block, (out, sum)) in out.blocks[first..first + TILE].iter_mut().zip(sums).enumerate() {
+    for (out, sum) in out.iter_mut().zip(sums) {
         out.store(sum);
-        bits |= sum.simd_ne(0.0).to_bitmask() << (LANES * block);
     }
-    let word = &mut out.nonzero[first / 4];
-    *word = bits << (LANES * (first % 4)) | if first.is_multiple_of(4) { 0 } else { *word };
 }
 
 /// `out[i] = matrix[i] · vector`, for the few rows of a narrow layer.
 #[inline(always)]
-pub(super) fn dot_rows<S: Simd>(simd: S, matrix: impl Weights, vector: &[Block], out: &mut [f32]) {
+pub(super) fn dot_rows<S: Simd>(simd: S, matrix: Weights, vector: &[Block], out: &mut [f32]) {
     match vector {
         [_, _, _, _] => dot_each(simd, matrix, &vector[..4], out),
         _ => dot_each(simd, matrix, vector, out),
@@ -270,7 +215,7 @@ pub(super) fn dot_rows<S: Simd>(simd: S, matrix: impl Weights, vector: &[Block],
 }
 
 #[inline(always)]
-fn dot_each<S: Simd>(simd: S, matrix: impl Weights, vector: &[Block], out: &mut [f32]) {
+fn dot_each<S: Simd>(simd: S, matrix: Weights, vector: &[Block], out: &mut [f32]) {
     for (row, out) in out.iter_mut().enumerate() {
         let row = matrix.window(row * vector.len(), vector.len());
         let mut sum = f32x16::splat(simd, 0.0);
@@ -283,7 +228,7 @@ fn dot_each<S: Simd>(simd: S, matrix: impl Weights, vector: &[Block], out: &mut 
 
 /// `matrix[i] += factors[i] · vector`.
 #[inline(always)]
-pub(super) fn add_outer<S: Simd>(simd: S, matrix: &mut [Block], factors: &Units, vector: &[Block]) {
+pub(super) fn add_outer<S: Simd>(simd: S, matrix: &mut [Block], factors: Factors, vector: &[Block]) {
     in_tiles!(S, vector.len(), add_outer_tile(simd, matrix, factors, vector));
 }
 
@@ -293,14 +238,14 @@ fn add_outer_tile<S: Simd, const TILE: usize>(
     width: usize,
     simd: S,
     matrix: &mut [Block],
-    factors: &Units,
+    factors: Factors,
     vector: &[Block],
 ) {
     let mut tile = [f32x16::splat(simd, 0.0); TILE];
     for (tile, block) in tile.iter_mut().zip(&vector[first..first + TILE]) {
         *tile = block.load(simd);
     }
-    factors.for_each_nonzero(
+    factors.for_each(
         #[inline(always)]
         |row, factor| {
             let start = row * width + first;
@@ -316,15 +261,15 @@ fn add_outer_tile<S: Simd, const TILE: usize>(
 pub(super) fn outer_norm_change<S: Simd>(
     simd: S,
     matrix: &[Block],
-    factors: &Units,
+    factors: Factors,
     vector: &[Block],
 ) -> f32x16<S> {
     let mut total = f32x16::splat(simd, 0.0);
-    factors.for_each_nonzero(
+    factors.for_each(
         #[inline(always)]
         |row, factor| {
             let mut change = f32x16::splat(simd, 0.0);
-            for (block, values) in matrix.window(row * vector.len(), vector.len()).iter().zip(vector) {
+            for (block, values) in matrix[row * vector.len()..][..vector.len()].iter().zip(vector) {
                 let before = block.load(simd);
                 change += (before + values.load(simd) * factor).abs() - before.abs();
             }

@@ -2,7 +2,9 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::kernel::{Block, LANES, Units, add_outer, blocks_for, dot_rows, numbers, numbers_mut};
+use super::kernel::{
+    Block, Factors, LANES, Weights, add_outer, blocks_for, dot_rows, mark_nonzero, numbers, numbers_mut,
+};
 
 /// Sums in 32 bits are moved into 64 after this many terms, before they lose digits.
 const TERMS_PER_FLUSH: u32 = 256;
@@ -48,7 +50,7 @@ impl Rows {
 
     /// Writes the product of each of its rows with one row of `other`.
     pub fn multiply(&self, other: &Self, index: usize, out: &mut [f32]) {
-        dispatch!(Level::new(), simd => dot_rows(simd, &self.blocks[..], other.row_blocks(index), out));
+        dispatch!(Level::new(), simd => dot_rows(simd, Weights::plain(&self.blocks), other.row_blocks(index), out));
     }
 
     fn row_blocks(&self, index: usize) -> &[Block] {
@@ -58,7 +60,8 @@ impl Rows {
 
 /// A sum of outer products.
 pub struct OuterSum {
-    left: Units,
+    left: Rows,
+    nonzero: Vec<u64>,
     recent: Rows,
     terms: u32,
     total: Vec<f64>,
@@ -68,7 +71,8 @@ impl OuterSum {
     /// A matrix of zeros.
     pub fn new(rows: usize, columns: usize) -> Self {
         Self {
-            left: Units::new(rows),
+            left: Rows::zeros(1, rows),
+            nonzero: vec![0; rows.div_ceil(64)],
             recent: Rows::zeros(rows, columns),
             terms: 0,
             total: vec![0.0; rows * columns],
@@ -80,8 +84,9 @@ impl OuterSum {
     pub fn add(&mut self, left: impl IntoIterator<Item = f32>, right: &Rows, index: usize) {
         numbers_mut(&mut self.left.blocks).iter_mut().zip(left).for_each(|(cell, value)| *cell = value);
         dispatch!(Level::new(), simd => {
-            self.left.update(simd, #[inline(always)] |_, block| block);
-            add_outer(simd, &mut self.recent.blocks, &self.left, right.row_blocks(index));
+            mark_nonzero(simd, &self.left.blocks, self.left.columns, &mut self.nonzero);
+            let left = Factors { values: self.left.row(0), nonzero: Some(&self.nonzero) };
+            add_outer(simd, &mut self.recent.blocks, left, right.row_blocks(index));
         });
         self.terms += 1;
         if self.terms == TERMS_PER_FLUSH {

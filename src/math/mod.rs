@@ -1,13 +1,15 @@
 //! Vector kernels, small networks, optimisers, statistics and random streams.
 //!
 //! Every result has the same bits on every platform: sums run in a fixed order over 16 logical lanes,
-//! nothing is fused, and transcendental functions come from `libm`.
+//! nothing is fused, and transcendental functions come from `libm` or from plain arithmetic here.
 
 mod activation;
-
+mod carried;
 mod evolution;
+mod exponential;
 mod gradient;
 mod kernel;
+mod layer;
 mod least_squares;
 mod linear;
 mod maximise;
@@ -22,6 +24,7 @@ mod waves;
 
 pub use activation::Activation;
 pub use evolution::Evolution;
+pub use exponential::exp_of_negative;
 pub use kernel::{Block, LANES, add_scaled, inner_product};
 pub use least_squares::Regression;
 pub use linear::{Factored, OuterSum, Rows, dot};

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::kernel::{Block, LANES, add_scaled, blocks_for, numbers, numbers_mut};
+use super::layer::{self, Layer, Layers};
 use super::{Activation, Stream, Tally};
 
 /// The fixed map `x·scale + shift` that a network applies to its input.
@@ -48,38 +49,14 @@ pub struct Dense {
     pub activation: Activation,
 }
 
-/// Where one layer's numbers lie, counted in blocks.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Layer {
-    pub inputs: usize,
-    pub outputs: usize,
-    pub activation: Activation,
-    /// The last layer is narrow, so its rows are outputs. Every other layer's rows are inputs.
-    pub is_last: bool,
-    pub weights: usize,
-    pub bias: usize,
-    /// Inner layers keep a transposed copy, which lets the backward pass skip rows too.
-    pub transposed: Option<usize>,
-}
-
-impl Layer {
-    pub fn weight_blocks(&self) -> usize {
-        self.bias - self.weights
-    }
-
-    fn weight_index(&self, output: usize, input: usize) -> usize {
-        let (row, column, columns) =
-            if self.is_last { (output, input, self.inputs) } else { (input, output, self.outputs) };
-        LANES * (self.weights + row * blocks_for(columns)) + column
-    }
-}
-
 /// A dense network. Its parameters are a gain and an offset on each standardised input, then each layer's
 /// weights and biases. Gradients use the same layout.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
     pub(super) standardiser: Standardiser,
     pub(super) layers: Vec<Layer>,
+    /// How many inputs it has, if it is otherwise [the thesis's](layer::of_thesis).
+    pub(super) thesis_inputs: Option<usize>,
     pub(super) parameters: Vec<Block>,
     pub(super) transposed: Vec<Block>,
 }
@@ -88,21 +65,15 @@ impl Network {
     /// Builds a network, or says which sizes do not fit together.
     pub fn new(standardiser: Standardiser, dense: &[Dense]) -> Result<Self, String> {
         check_sizes(&standardiser, dense)?;
-        let mut inputs = standardiser.scale.len();
-        let (mut end, mut transposed_end) = (2 * blocks_for(inputs), 0);
-        let mut layers = Vec::new();
+        let mut layers: Vec<Layer> = Vec::new();
         for (index, layer) in dense.iter().enumerate() {
-            let (outputs, is_last) = (layer.bias.len(), index + 1 == dense.len());
-            let by_output = outputs * blocks_for(inputs);
-            let bias = end + if is_last { by_output } else { inputs * blocks_for(outputs) };
-            let transposed = (index > 0 && !is_last).then_some(transposed_end);
-            let activation = layer.activation;
-            layers.push(Layer { inputs, outputs, activation, is_last, weights: end, bias, transposed });
-            transposed_end += transposed.map_or(0, |_| by_output);
-            (end, inputs) = (bias + blocks_for(outputs), outputs);
+            let (inputs, outputs, is_last) =
+                (layer.weight[0].len(), layer.bias.len(), index + 1 == dense.len());
+            layers.push(Layer::after(layers.last(), inputs, outputs, layer.activation, is_last));
         }
+        let (inputs, last) = (layers[0].inputs, layers[layers.len() - 1]);
 
-        let mut parameters = vec![Block::default(); end];
+        let mut parameters = vec![Block::default(); last.end()];
         let flat = numbers_mut(&mut parameters);
         flat[..standardiser.scale.len()].fill(1.0);
         for (layer, dense) in layers.iter().zip(dense) {
@@ -113,8 +84,9 @@ impl Network {
                 }
             }
         }
-        let mut network =
-            Self { standardiser, layers, parameters, transposed: vec![Block::default(); transposed_end] };
+        let thesis_inputs = (layers == layer::of_thesis(inputs)).then_some(inputs);
+        let transposed = vec![Block::default(); last.transposed_end()];
+        let mut network = Self { standardiser, layers, thesis_inputs, parameters, transposed };
         network.transpose();
         Ok(network)
     }
@@ -190,12 +162,11 @@ impl Network {
     }
 
     fn transpose(&mut self) {
-        for layer in &self.layers {
-            let Some(start) = layer.transposed else { continue };
+        for layer in Layers::of(&self.layers).inner {
             let weights = numbers(&self.parameters[layer.weights..layer.bias]);
             let width = LANES * blocks_for(layer.outputs);
-            let rows =
-                numbers_mut(&mut self.transposed[start..]).chunks_mut(LANES * blocks_for(layer.inputs));
+            let rows = numbers_mut(&mut self.transposed[layer.transposed..])
+                .chunks_mut(LANES * blocks_for(layer.inputs));
             for (output, row) in rows.take(layer.outputs).enumerate() {
                 for (cell, source) in row.iter_mut().zip(weights.chunks_exact(width)) {
                     *cell = source[output];

@@ -80,6 +80,15 @@ impl Actor {
         }
     }
 
+    /// An actor whose gradients are cheaper when they are taken step after step of an episode.
+    pub fn along_episodes(policy: &Arc<Policy>) -> Self {
+        let mut actor = Self::new(policy);
+        if let (Policy::Neural(network, _), Some(pass)) = (&**policy, &mut actor.pass) {
+            pass.expect_nearby_inputs(network, actor.distribution.probabilities().is_some());
+        }
+        actor
+    }
+
     /// The policy as it stands.
     pub fn policy(&self) -> &Arc<Policy> {
         &self.policy
@@ -151,6 +160,7 @@ impl Actor {
     /// Adds `scale · direction` to θ.
     pub fn shift(&mut self, direction: &Gradient, scale: f64) -> Result<(), Diverged> {
         self.seen[0] = f64::NAN;
+        self.pass.iter_mut().for_each(Pass::forget);
         match Arc::make_mut(&mut self.policy) {
             Policy::Tabular(rows) => {
                 for (row, direction) in rows.iter_mut().zip(direction.table.chunks(self.by_output.len())) {

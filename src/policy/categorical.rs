@@ -1,6 +1,7 @@
 //! A softmax over finitely many actions.
 
 use super::Diverged;
+use crate::math::exp_of_negative;
 
 /// Logits and the probabilities that follow from them. A logit of −∞ is an action that is never taken.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,21 +28,32 @@ impl Categorical {
     }
 
     /// Replaces each logit by `logit(action, old)`, without allocating.
-    #[inline]
+    #[inline(always)]
     pub(super) fn update(&mut self, logit: impl Fn(usize, f64) -> f64) -> Result<(), Diverged> {
+        // Spelling out the usual count unrolls every loop.
+        if self.logits.len() == 2 {
+            self.update_first(2, logit)
+        } else {
+            self.update_first(self.logits.len(), logit)
+        }
+    }
+
+    #[inline(always)]
+    fn update_first(&mut self, count: usize, logit: impl Fn(usize, f64) -> f64) -> Result<(), Diverged> {
+        let (logits, probabilities) = (&mut self.logits[..count], &mut self.probabilities[..count]);
         let mut largest = f64::NEG_INFINITY;
-        for (action, value) in self.logits.iter_mut().enumerate() {
+        for (action, value) in logits.iter_mut().enumerate() {
             *value = logit(action, *value);
             largest = if *value > largest { *value } else { largest };
         }
         let mut total = 0.0;
-        for (probability, &logit) in self.probabilities.iter_mut().zip(&self.logits) {
-            *probability = if logit == largest { 1.0 } else { libm::exp(logit - largest) };
+        for (probability, logit) in probabilities.iter_mut().zip(logits) {
+            *probability = exp_of_negative(*logit - largest);
             total += *probability;
         }
-        self.probabilities.iter_mut().for_each(|probability| *probability /= total);
+        probabilities.iter_mut().for_each(|probability| *probability /= total);
         (self.largest, self.total) = (largest, total);
-        if largest.is_finite() && total.is_finite() { Ok(()) } else { Err(Diverged) }
+        if total.is_finite() { Ok(()) } else { Err(Diverged) }
     }
 
     /// Becomes a copy of `other`, which has as many actions, without allocating.
@@ -69,6 +81,9 @@ impl Categorical {
     /// The action at which the cumulative probability passes `uniform`.
     #[inline]
     pub fn sample(&self, uniform: f64) -> usize {
+        if let [first, second] = self.probabilities[..] {
+            return usize::from((first <= uniform) & (second > 0.0));
+        }
         // Counting has no branch that depends on the draw, and so none to mispredict.
         let (mut cumulative, mut passed) = (0.0, 0);
         for probability in &self.probabilities {
