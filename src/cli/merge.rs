@@ -42,16 +42,25 @@ pub fn merge(arguments: &Arguments) -> Result<(), Failure> {
         }
         readers.push_back((path, lines));
     }
+
+    if let Some(job) = output.summary.jobs_left().first()
+        && let Some(place) = headers.iter().position(|header| header.shard.holds(*job))
+    {
+        return Err(Failure::in_file(&arguments.shards[place], "it is cut short"));
+    }
     output.finish()
 }
 
 fn check_complete(headers: &[Header], paths: &[PathBuf]) -> Result<(), Failure> {
-    let first = &headers[0];
+    let is_alike = |a: &Header, b: &Header| a.run == b.run && a.shard.count == b.shard.count;
+    // The stray one may be the first.
+    let usual = headers.windows(2).position(|pair| is_alike(&pair[0], &pair[1])).unwrap_or(0);
+    let first = &headers[usual];
     for (place, (header, path)) in headers.iter().zip(paths).enumerate() {
-        if header.run != first.run || header.shard.count != first.shard.count {
+        if !is_alike(header, first) {
             return Err(Failure::in_file(
                 path,
-                format!("it is from another run than {}", paths[0].display()),
+                format!("it is from another run than {}", paths[usual].display()),
             ));
         }
         if headers[..place].iter().any(|earlier| earlier.shard == header.shard) {

@@ -26,10 +26,7 @@ impl Output {
     }
 
     pub fn finish(self) -> Result<(), Failure> {
-        let fingerprint = self
-            .summary
-            .fingerprint()
-            .ok_or_else(|| Failure::input("some results are missing: a shard was cut short"))?;
+        let fingerprint = self.summary.fingerprint().expect("every job has reported");
         match self.trials {
             Some(trials) => trials.finish()?,
             None => write_summary(&self.summary, io::stdout().lock())?,

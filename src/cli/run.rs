@@ -44,8 +44,8 @@ pub fn run(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
     };
     let mut out = BufWriter::new(io::stdout());
     write_line(&mut out, &Header::new(shard, identity))?;
-    let is_ours = |job: &Job| job.number() as usize % shard.count == shard.index;
-    let jobs: Vec<_> = plan.outline.jobs().into_iter().filter(is_ours).collect();
+
+    let jobs: Vec<_> = plan.outline.jobs().into_iter().filter(|&job| shard.holds(job)).collect();
     execute(&plan, &jobs, arguments.threads, |report| write_line(&mut out, &report))?;
     Ok(out.flush()?)
 }

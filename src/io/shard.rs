@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::experiment::Outline;
 use crate::experiment::settings::{MAX_CHECKPOINTS, MAX_CURVES};
+use crate::experiment::{Job, Outline};
 
 const FORMAT: &str = "rollout-lab-shard";
 const VERSION: u32 = 1;
@@ -17,6 +17,13 @@ pub struct Shard {
     pub index: usize,
     /// How many shards share the work.
     pub count: usize,
+}
+
+impl Shard {
+    /// Whether a job is one of its own.
+    pub fn holds(self, job: Job) -> bool {
+        job.number() as usize % self.count == self.index
+    }
 }
 
 impl FromStr for Shard {

@@ -63,7 +63,8 @@ fn merge_refuses_shards_that_make_no_whole() {
     let foreign = save(&folder, "foreign", shard(&format!("{LINK}&seed=1"), "1/2"));
     assert!(refusal(&["merge", &first]).contains("shard 1/2 is missing"));
     assert!(refusal(&["merge", &first, &first]).contains("given twice"));
-    assert!(refusal(&["merge", &first, &cut]).contains("cut short"));
+    assert!(refusal(&["merge", &first, &cut]).contains("cut: it is cut short"));
+    assert!(refusal(&["merge", &foreign, &first, &cut]).contains("foreign: it is from another run"));
     assert!(refusal(&["merge", &first, &foreign]).contains("another run"));
 }
 
