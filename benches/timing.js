@@ -14,11 +14,28 @@ export async function bestSeconds(rounds, work) {
   return best;
 }
 
+/**
+ * The least of each timing. They take turns, so that a busy spell of the machine slows all alike.
+ * @param {number} rounds
+ * @param {(() => Promise<number> | number)[]} timings
+ */
+export async function leastOfEach(rounds, timings) {
+  const least = timings.map(() => Number.POSITIVE_INFINITY);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, timing] of timings.entries()) least[index] = Math.min(least[index], await timing());
+  }
+  return least;
+}
+
+/** @param {number} number */
+export const digits = (number) => (number ? Number(number.toPrecision(3)).toLocaleString("en") : "–");
+
 /** @param {unknown[]} cells */
 export const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
 
 /** @param {string[]} names */
 export function printHeader(names) {
+  console.log();
   printRow(names);
   printRow(names.map(() => "---"));
 }

@@ -13,6 +13,7 @@ import { find } from "./programs.js";
 /** @typedef {import("playwright-core").Page} Page */
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+export const PROGRAM = process.env.ROLLOUT_LAB ?? `${ROOT}target/release/rollout-lab`;
 const SUB_PATH = "/course/lab";
 const OFFLINE = [
   "--disable-background-networking",
@@ -63,8 +64,7 @@ export function settled(page) {
  * @param {string[]} args
  */
 export function commandLine(...args) {
-  const program = process.env.ROLLOUT_LAB ?? `${ROOT}target/release/rollout-lab`;
-  const done = spawnSync(program, args, { encoding: "utf8", maxBuffer: 2 ** 28 });
+  const done = spawnSync(PROGRAM, args, { encoding: "utf8", maxBuffer: 2 ** 28 });
   if (done.status !== 0) {
     throw new Error(`rollout-lab ${args.join(" ")}: ${done.error ?? done.stderr}`);
   }

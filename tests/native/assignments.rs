@@ -49,7 +49,9 @@ fn the_ready_assignments_are_sound_and_spelt_out() {
         assert_eq!(assignment.problems(&registry), [""; 0]);
         // On a bandit whose arms have all been pulled, RIS and the count model are one formula.
         let mut warnings = review(&assignment, &registry);
-        warnings.retain(|warning| !warning.ends_with("the answer of DR, FQE, MB, WDR, WRIS would pass too."));
+        warnings.retain(|warning| {
+            !warning.ends_with("the answer of DR, FQE, MB, RIS-PDIS, WDR, WRIS would pass too.")
+        });
         assert_eq!(warnings, [""; 0], "{}", assignment.title);
         assignment
             .parts

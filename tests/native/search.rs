@@ -116,7 +116,11 @@ fn dr_bpg_descends_the_listed_mse_of_its_models_estimate() {
     let plan = plan(&format!("env=singlepath&collectors=drbpg&bpg.batch=1&bpg.lr={RATE}"));
     let (table, mut collector, mut counts) =
         (plan.experiment.task.domain.table().unwrap(), collector(&plan), Counts::new(6));
-    for episode in &every_episode(&table, 0, 5).into_iter().step_by(20).take(10).collect::<Vec<_>>() {
+    // One episode, ten times. A model that had seen every pair would be exact, and leave no slope.
+    let is_seen = |episode: &Vec<Branch>| {
+        episode.iter().map(|branch| (branch.state, branch.action)).eq([0, 1, 0, 0, 1].into_iter().enumerate())
+    };
+    for episode in [&every_episode(&table, 0, 5).into_iter().find(is_seen).unwrap(); 10] {
         lead(&mut collector, episode);
         episode
             .iter()

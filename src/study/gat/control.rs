@@ -8,7 +8,6 @@ use crate::math::{Evolution, Stream};
 
 const POPULATION: usize = 16;
 
-
 const SPREAD: f64 = 0.6;
 /// Episodes that decide between the results of two searches.
 const DECIDING_EPISODES: usize = 64;
@@ -64,7 +63,8 @@ impl World {
     /// The best of the starts, and of a search from each.
     pub fn train(&self, task: &Task, starts: &[&[f64]], search: Search, stream: &mut Stream) -> Vec<f64> {
         let episodes = stream.fork();
-        let found = starts.iter().flat_map(|start| [start.to_vec(), self.improve(task, start, search, stream)]);
+        let found =
+            starts.iter().flat_map(|start| [start.to_vec(), self.improve(task, start, search, stream)]);
         let scored =
             found.map(|found| (self.score(task, &found, DECIDING_EPISODES, &mut episodes.clone()), found));
         scored.max_by(|left, right| left.0.total_cmp(&right.0)).expect("there is a start").1
@@ -75,7 +75,9 @@ impl World {
         let mut evolution = Evolution::new(start.to_vec(), SPREAD, POPULATION);
         for _ in 0..search.generations {
             let starts = stream.fork();
-            evolution.advance(stream, |controller| self.score(task, controller, search.episodes, &mut starts.clone()));
+            evolution.advance(stream, |controller| {
+                self.score(task, controller, search.episodes, &mut starts.clone())
+            });
         }
         evolution.mean
     }

@@ -24,7 +24,7 @@ const EXPLORATION: f64 = 0.3;
 const SEARCH: Search = Search { generations: 60, episodes: 4 };
 /// IDEAL searches from nothing this many times, and then goes on from the best. With few episodes a generation, a
 /// long search would drift to controllers that fail from a rare start.
-const IDEAL: (usize, Search) = (8, Search { generations: 150, episodes: 16 });
+const IDEAL: (usize, Search) = (8, Search { generations: 400, episodes: 8 });
 /// Fresh real episodes that score a controller, and that no learner sees.
 const SCORING_EPISODES: usize = 32;
 
@@ -94,8 +94,7 @@ impl Loop {
                 Transformer::fit(&self.steps, &*world.simulator.domain, world.limit, alpha, searching);
             (self.simulator, left) = (altered(world, Some(transformer), 0.0), ROUND - EXPLORING);
         }
-        let candidate =
-            world.train(&self.simulator, &[&self.controller, &world.idle()], SEARCH, searching);
+        let candidate = world.train(&self.simulator, &[&self.controller, &world.idle()], SEARCH, searching);
         if world.score(&world.real, &candidate, left - left / 2, real)
             > world.score(&world.real, &self.controller, left / 2, real)
         {

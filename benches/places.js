@@ -1,0 +1,55 @@
+// Runs a link to its end, on the command line or in Chromium.
+
+import { commandLine, startLab } from "../tests/browser/lab.js";
+
+/** @typedef {{ cores?: number, policy?: string, scenes?: boolean }} How */
+
+export const lab = await startLab();
+
+/**
+ * A tab that shows a link. A policy file stands in for the link's bundled one.
+ * @param {string} link
+ * @param {How} how
+ */
+export async function open(link, { cores = 1, policy, scenes }) {
+  const page = await lab.tab({ reducedMotion: scenes ? "no-preference" : "reduce" });
+  if (policy) await page.route("**/policies/*", (route) => route.fulfill({ path: policy }));
+  const url = new URL(link.includes("?") ? link : `?${link}`, lab.base);
+  url.hash = `workers=${cores}`;
+  await page.goto(url.href);
+  return page;
+}
+
+/** @param {import("playwright-core").Page} page */
+export function finish(page) {
+  // Playwright's own waiting polls hard enough to slow the workers down.
+  const isDone = () => {
+    const lab = /** @type {HTMLElement | null} */ (document.querySelector('[data-testid="lab"]'));
+    if (lab?.dataset.state === "error") throw new Error(lab.textContent ?? "");
+    if (lab?.dataset.state === "idle") {
+      /** @type {HTMLElement} */ (lab.querySelector('[data-testid="run"]')).click();
+    }
+    return lab?.dataset.state === "done";
+  };
+  return page.waitForFunction(isDone, null, { polling: 50, timeout: 0 });
+}
+
+/**
+ * Each returns the seconds from launch or navigation to the result, with start-up and the pilot.
+ * @type {Record<string, (link: string, how?: How) => Promise<number>>}
+ */
+export const PLACES = {
+  async Native(link, { cores = 1, policy } = {}) {
+    const started = performance.now();
+    const ownPolicy = policy ? [`${link}&truth=1`, "--policy", policy] : [link];
+    commandLine("run", ...ownPolicy, "--threads", `${cores}`);
+    return (performance.now() - started) / 1000;
+  },
+  async Chromium(link, how = {}) {
+    const page = await open(link, how);
+    await finish(page);
+    const seconds = await page.evaluate(() => performance.now() / 1000);
+    await page.close();
+    return seconds;
+  },
+};
