@@ -18,7 +18,8 @@ for (const [link] of JSON.parse(readFileSync(`${ROOT}tests/fixtures/fingerprints
       await page.goto(`${lab.base}?${link}#workers=${workers}`);
       assert.equal(await settled(page), "done");
       assert.equal(await page.getByTestId("fingerprint").textContent(), expected);
-      assert.ok(started >= 1 && started <= workers);
+      // GAT's picture of the three systems has a worker of its own.
+      assert.ok(started >= 1 && started <= workers + Number(link.includes("study=gat")));
       await page.close();
     }
   });
