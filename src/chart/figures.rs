@@ -4,7 +4,7 @@ use super::{Axis, Figure, Form, Mark, Series, Style, Zone, styles};
 use crate::estimate::{EstimatorEntry, Needs};
 use crate::experiment::{Curve, Origin, Registry, Summary, Truth};
 use crate::io::results::{Row, rows};
-use crate::math::{Z_95, sorted_by};
+use crate::math::{Z_95, sorted_by, student_95};
 use crate::study::{Metric, StudyEntry};
 use crate::words::curve_labels;
 
@@ -144,7 +144,8 @@ impl Results {
     /// A study's metric against episodes, with 95% bands.
     pub fn metric(&self, study: &StudyEntry, metric: &Metric, rule: Option<Zone>) -> Figure {
         let mut figure = self.figure(Some(metric.name), |row| {
-            let (mean, error) = (row.mean?, row.standard_error());
+            let widening = student_95(f64::from(row.trials) - 1.0) / Z_95;
+            let (mean, error) = (row.mean?, row.standard_error().map(|error| widening * error));
             let band = |error: f64| {
                 if metric.is_error {
                     log_band(mean, error)

@@ -31,7 +31,7 @@ pub fn collect(arguments: &Arguments, registry: &Registry) -> Result<(), Failure
         )));
     };
     if write_log(&plan, arm, arguments.trial, io::stdout().lock())? {
-        eprintln!("note: the collector diverged, and the log ends at its last step.");
+        say!("note: the collector diverged, and the log ends at its last step.");
     }
     Ok(())
 }

@@ -66,14 +66,14 @@ pub fn estimate(arguments: &Arguments, registry: &Registry) -> Result<(), Failur
     let report =
         logs::estimate(&decode(&read_bytes(&arguments.log)?), policy, &options, &estimators, registry);
     let report = report.map_err(|cause| Failure::in_file(&arguments.log, cause))?;
-    report.notes.iter().for_each(|note| eprintln!("note: {note}"));
-    report.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    report.notes.iter().for_each(|note| say!("note: {note}"));
+    report.warnings.iter().for_each(|warning| say!("warning: {warning}"));
     let unavailable = report.findings.iter().filter(|finding| finding.outcome.is_err());
     let unavailable: Vec<_> =
         unavailable.map(|finding| format!("{} is {}", finding.estimator, finding.note())).collect();
     if unavailable.len() == report.findings.len() {
         return Err(Failure::input(unavailable.join("\n")));
     }
-    unavailable.iter().for_each(|line| eprintln!("note: {line}."));
+    unavailable.iter().for_each(|line| say!("note: {line}."));
     Ok(report.write(io::stdout().lock())?)
 }

@@ -24,13 +24,13 @@ impl Failure {
     pub fn report(self) -> ExitCode {
         match self {
             Self::Input(message) => {
-                message.lines().for_each(|line| eprintln!("error: {line}"));
+                message.lines().for_each(|line| say!("error: {line}"));
                 ExitCode::from(2)
             }
             // A reader such as `head` has all that it wants.
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
             Self::Output(error) => {
-                eprintln!("error: cannot write the results: {error}");
+                say!("error: cannot write the results: {error}");
                 ExitCode::FAILURE
             }
         }

@@ -24,11 +24,11 @@ pub struct Subject {
 impl Subject {
     pub fn plan(&self, registry: &Registry) -> Result<Plan, Failure> {
         let experiment = Experiment::parse(&self.link, registry).map_err(Failure::input)?;
-        experiment.notes.iter().for_each(|note| eprintln!("note: {note}"));
+        experiment.notes.iter().for_each(|note| say!("note: {note}"));
         let Some(path) = &self.policy else { return Plan::bundled(experiment).map_err(Failure::input) };
         let (policy, domain) = read_policy(path)?;
         if let Some(domain) = domain.filter(|domain| !domain.eq_ignore_ascii_case(experiment.domain.name)) {
-            eprintln!(
+            say!(
                 "note: {} was made for env={}, and this link runs {}.",
                 path.display(),
                 domain.escape_debug(),

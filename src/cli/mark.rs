@@ -40,7 +40,7 @@ pub fn mark(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
     });
     let marks = Marks::new(&assignment, &marked.collect::<Vec<_>>(), roster.as_deref());
     marks.write(io::stdout().lock())?;
-    eprintln!("{}\n{CAVEAT}", marks.overview());
+    say!("{}\n{CAVEAT}", marks.overview());
     Ok(())
 }
 

@@ -1,5 +1,12 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
+/// A line on standard error. `eprintln!` would abort if that is full or closed, and lose the results.
+macro_rules! say {
+    ($($words:tt)*) => {
+        drop(std::io::Write::write_all(&mut std::io::stderr(), (format!($($words)*) + "\n").as_bytes()))
+    };
+}
+
 mod collect;
 mod estimate;
 mod failure;

@@ -31,8 +31,8 @@ impl Output {
             Some(trials) => trials.finish()?,
             None => write_summary(&self.summary, io::stdout().lock())?,
         }
-        words::verdict(&self.summary).iter().for_each(|verdict| eprintln!("{verdict}"));
-        eprintln!("fingerprint {fingerprint}");
+        words::verdict(&self.summary).iter().for_each(|verdict| say!("{verdict}"));
+        say!("fingerprint {fingerprint}");
         Ok(())
     }
 }

@@ -25,6 +25,11 @@ const FORM: Setting = Setting::new(
     "π with its last layer refitted, least squares, or a network of 0 to 3 hidden layers that is stopped early.",
 ).sweep().applies(Applies::ToContinuousStates).default("refit").by_domain(&[("lds", "linear")]);
 
+/// Whether an estimator counts histories, of which every step may have its own.
+pub fn counts_histories(entry: &EstimatorEntry, values: &Values) -> bool {
+    entry.settings.iter().any(|setting| setting.key == HISTORY.key) && values.whole(&HISTORY) > 0
+}
+
 /// The registry's entry for (1/m)·Σᵢ ρᵢ·Gᵢ.
 pub const ENTRY: EstimatorEntry = EstimatorEntry {
     name: "ris",

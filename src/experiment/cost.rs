@@ -2,11 +2,14 @@
 
 use super::{Arm, Experiment, Study, Work};
 use crate::env::Task;
-use crate::estimate::Dataset;
+use crate::estimate::{Dataset, ris};
 use crate::policy::Policy;
 
 /// Reading one step of a tabular dataset costs about this many plain steps.
 const TABULAR_READ: f64 = 0.5;
+
+/// What RIS holds for a history, besides a count for each action.
+const HISTORY_BYTES: usize = 80;
 
 /// About what a study holds for each step that it keeps.
 const STUDY_STEP_BYTES: f64 = 128.0;
@@ -31,6 +34,15 @@ pub(super) fn bytes(experiment: &Experiment, policy: &Policy, steps: f64, episod
     let of_fit = match policy {
         Policy::Neural(network, _) if keeping > 0 => {
             4 * (network.feature_count() + 1).next_multiple_of(16).max(64) + 4 * network.outputs()
+        }
+        Policy::Tabular(rows)
+            if experiment
+                .arms
+                .iter()
+                .flat_map(Arm::measures)
+                .any(|measure| ris::counts_histories(measure.entry, &measure.values)) =>
+        {
+            HISTORY_BYTES + 8 * rows[0].probabilities().len()
         }
         _ => 0,
     };

@@ -124,6 +124,10 @@ impl Plan {
     /// Runs the pilot. `named` says whether `policy` is the one that the link names, whose value may be on record.
     pub fn new(experiment: Experiment, policy: Policy, named: bool) -> Result<Self, PlanError> {
         experiment.fits(&policy)?;
+        // A study's size needs no pilot, which can take seconds.
+        if let Some(study) = &experiment.study {
+            fits_in_memory(cost::of_study(study, &experiment.task, &checkpoints(&experiment, 1.0).0).1)?;
+        }
         let policy = Arc::new(policy);
         let most_steps = PILOT_WORK / policy.parameter_count() as u64;
         let pilot = Rollouts::play(&experiment.task, &policy, |played| {
@@ -150,9 +154,7 @@ impl Plan {
                 cost::bytes(&experiment, &policy, most_steps, episodes),
             ),
         };
-        if bytes > MAX_TRIAL_BYTES as f64 {
-            return Err(PlanError::TooLarge(bytes / f64::from(1 << 30)));
-        }
+        fits_in_memory(bytes)?;
 
         let record = match experiment.policy {
             PolicyChoice::Bundled(bundled) if named && experiment.default_task => Some(bundled.record()),
@@ -242,4 +244,8 @@ fn checkpoints(experiment: &Experiment, mean_length: f64) -> (Vec<u64>, Unit) {
             (lengths.map(|lengths: u64| (lengths as f64 * length) as u64).collect(), unit)
         }
     }
+}
+
+fn fits_in_memory(bytes: f64) -> Result<(), PlanError> {
+    if bytes > MAX_TRIAL_BYTES as f64 { Err(PlanError::TooLarge(bytes / f64::from(1 << 30))) } else { Ok(()) }
 }

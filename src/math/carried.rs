@@ -62,8 +62,8 @@ impl Carried {
             self.uses_left = USES;
         }
         self.uses_left -= 1;
-        for word in 0..layer.outputs.div_ceil(64) {
-            self.flipped[word] = std::mem::replace(&mut self.active[word], active[word]) ^ active[word];
+        for (word, &now) in active[..layer.outputs.div_ceil(64)].iter().enumerate() {
+            self.flipped[word] = std::mem::replace(&mut self.active[word], now) ^ now;
         }
         let (width, weights) = (blocks_for(layer.outputs), &network.parameters[last.weights..last.bias]);
         let signed = &mut self.signed[..width];

@@ -122,7 +122,13 @@ impl Component for App {
             }
             Message::Run => {
                 if !self.runner.as_mut().is_some_and(Runner::resume) {
-                    self.open(context, self.address.clone(), false, Start::Afresh);
+                    let is_done = self.runner.as_ref().is_some_and(|runner| runner.phase == Phase::Done);
+                    self.open(
+                        context,
+                        self.address.clone(),
+                        false,
+                        if is_done { Start::Afresh } else { Start::Again },
+                    );
                 }
             }
             Message::Stop => self.runner.iter_mut().for_each(Runner::stop),

@@ -50,7 +50,7 @@ let origin = if collector.1 && estimator.1 { "" } else { " · not from the thesi
     }
     html! {
         <section class="card results">
-            <h2>{format!("Results after {} {}", grouped(outline.checkpoints[checkpoint]), outline.unit.name())}</h2>
+            <h2>{format!("Results after {}", words::counted(outline.checkpoints[checkpoint], outline.unit.name().trim_end_matches('s')))}</h2>
             <div class="scrolls" tabindex="0">
                 <table data-testid="results">
                     <thead><tr>{for columns.iter().map(|(name, help)| html! { <th scope="col" title={*help}>{*name}</th> })}</tr></thead>

@@ -37,7 +37,9 @@ pub enum Phase {
 pub enum Start {
     /// If it should be quick, and from where a long run of this link was left.
     IfQuick,
-    /// The visitor pressed Run: from the beginning, however long it takes.
+    /// The visitor pressed Run after a failure: from there too, however long it takes.
+    Again,
+    /// The visitor pressed Run on a finished one: from the beginning.
     Afresh,
     /// Only its length is wanted.
     Never,
@@ -162,8 +164,9 @@ impl Runner {
     fn begin(&mut self, outline: Outline, seconds: f64) -> Result<(), String> {
         let Some(source) = &self.source else { return Ok(()) };
         let policy = source.policy(&self.experiment)?.into();
-        let restored =
-            (self.start == Start::IfQuick).then(|| saved::restore(&source.link, &outline)).flatten();
+        let restored = matches!(self.start, Start::IfQuick | Start::Again)
+            .then(|| saved::restore(&source.link, &outline))
+            .flatten();
         let summary = restored.unwrap_or_else(|| Summary::new(outline.clone()));
         self.waiting = summary.jobs_left().into();
         let share = BATCH_SECONDS / seconds.max(BATCH_SECONDS);
@@ -172,7 +175,7 @@ impl Runner {
         self.plan = Some(Shared::new(Plan { experiment: (*self.experiment).clone(), policy, outline }));
         match self.start {
             _ if self.waiting.is_empty() => self.halt(Phase::Done),
-            Start::Afresh => self.run()?,
+            Start::Again | Start::Afresh => self.run()?,
             Start::IfQuick if self.seconds_left() < UNASKED_SECONDS => self.run()?,
             _ => self.halt(Phase::Offered),
         }

@@ -1,6 +1,6 @@
 //! What a study found.
 
-use super::{counted, curve_labels, furthest_checkpoint, significant};
+use super::{cautions, counted, curve_labels, furthest_checkpoint, significant};
 use crate::experiment::Summary;
 use crate::math::sorted_by;
 
@@ -19,12 +19,20 @@ pub fn findings(summary: &Summary) -> Option<String> {
             .iter()
             .map(|(label, mean)| format!("{label} {}", significant(*mean, 3)))
             .collect();
-        format!("{metric}: {}", if named.is_empty() { "none".into() } else { named.join(", ") })
+        (!named.is_empty()).then(|| format!("{metric}: {}", named.join(", ")))
     };
-    let sentences: Vec<_> = metrics.into_iter().map(of_metric).collect();
+    let sentences: Vec<_> = metrics.into_iter().filter_map(of_metric).collect();
+    let means = if sentences.is_empty() {
+        "no method has a result".into()
+    } else {
+        format!("the mean {}", sentences.join(". The mean "))
+    };
+    let trouble = labels.iter().enumerate().find_map(|(curve, label)| {
+        Some(format!(" {label}: {}.", cautions(&summary.point(curve, checkpoint)).first()?))
+    });
     Some(format!(
-        "After {}, the mean {}.",
+        "After {}, {means}.{}",
         counted(outline.checkpoints[checkpoint], "episode"),
-        sentences.join(". The mean ")
+        trouble.unwrap_or_default()
     ))
 }

@@ -2,10 +2,11 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use rollout_lab::experiment::{Experiment, Plan, Registry};
+use rollout_lab::experiment::{Experiment, Plan, PlanError, Registry};
 use rollout_lab::io::results::rows;
+use rollout_lab::words;
 
-use crate::support::seeded;
+use crate::support::{experiment, run, seeded};
 
 const PROBLEMS: &[&str] = &[
     "env=bandit&bandit.means=-1,1&bandit.stds=0&policy=uniform",
@@ -67,4 +68,28 @@ proptest! {
     ) {
         check(&format!("study={study}&env=gridworld&{edge}&episodes={episodes}&trials=1"))?;
     }
+}
+
+#[test]
+fn the_histories_of_ris_count_against_the_limit_on_memory() {
+    let link = "env=gridworld&policy=uniform&curves=os:ris&episodes=200000&trials=1";
+    assert!(Plan::bundled(experiment(link)).is_ok());
+    assert!(matches!(Plan::bundled(experiment(&format!("{link}&ris.n=100"))), Err(PlanError::TooLarge(_))));
+}
+
+#[test]
+fn a_study_with_no_result_says_why() {
+    let stuck = format!("study=psec&policy.probabilities={}&episodes=4&trials=2", ["1,0,0,0"; 16].join(","));
+    let said = words::verdict(&run(&stuck)).unwrap();
+    assert!(said.starts_with("After 4 episodes, no method has a result. TD: "), "{said}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_fails_only_the_results() {
+    let full = || std::fs::File::create("/dev/full").unwrap();
+    let mut lab = std::process::Command::new(env!("CARGO_BIN_EXE_rollout-lab"));
+    lab.args(["run", "env=bandit&budget=2&trials=2"]);
+    assert_eq!(lab.stderr(full()).output().unwrap().status.code(), Some(0));
+    assert_eq!(lab.stdout(full()).output().unwrap().status.code(), Some(1));
 }

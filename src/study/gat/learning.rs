@@ -11,7 +11,7 @@ use super::world::World;
 use super::{ALPHA, POPULATION, SPREAD};
 use crate::env::{Task, Transition};
 use crate::estimate::{Estimate, Outcome};
-use crate::math::{Evolution, Purpose, Stream};
+use crate::math::{Evolution, Purpose, Stream, sorted_by};
 use crate::setting::Values;
 use crate::study::{Context, Trial};
 
@@ -142,7 +142,8 @@ pub fn ideal(context: Context) -> Trial {
     Box::new(move |_| outcome.clone())
 }
 
-/// One controller's episode from one start, on the simulator, the grounded simulator and the real system.
+/// One controller's episode on the simulator, the grounded simulator and the real system. Of a few starts, it has the
+/// one with the median gap between the first's return and the last's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Round {
     /// How many real episodes had been played.
@@ -161,9 +162,15 @@ pub fn rounds(context: &Context, count: usize) -> Vec<Round> {
             learner.round();
         }
         let Loop { world, simulator, controller, real_episodes, .. } = &learner;
+        let mut starts = stream(context, Purpose::Truth);
+        let gap = |start: &Stream| {
+            let paid = |task| world.play(task, controller, 0.0, start.clone(), |_| ());
+            paid(&world.simulator) - paid(&world.real)
+        };
+        let typical = sorted_by((0..ROUND).map(|_| starts.fork()), gap).swap_remove(ROUND / 2);
         let episodes = [&world.simulator, simulator, &world.real].map(|task| {
             let mut states = Vec::new();
-            let paid = world.play(task, controller, 0.0, stream(context, Purpose::Truth), |step| {
+            let paid = world.play(task, controller, 0.0, typical.clone(), |step| {
                 states.extend(
                     [&step.observation, &step.next_observation]
                         .into_iter()

@@ -17,7 +17,7 @@ use crate::words::significant;
 
 const ROUNDS: usize = 4;
 /// Each system's name, and its place in the palette. The first two have the colours of UNGROUNDED and GAT.
-const SYSTEMS: [(&str, usize); 3] = [("Simulator", 0), ("Grounded", 2), ("Real", 4)];
+const SYSTEMS: [(&str, usize); 3] = [("Simulator", 0), ("Grounded", 2), ("Real", 3)];
 /// The arm is near its goal long before its episode ends.
 const ARM_STEPS: usize = 25;
 const FRAME_MILLISECONDS: u32 = 20;
@@ -96,7 +96,7 @@ pub fn Systems(Props { link, domain, theme }: &Props) -> Html {
         (Some(Round { real_episodes, returns, .. }), _) => {
             let [raw, grounded, real] = returns.map(|value| significant(value, 3));
             format!(
-                "After {real_episodes} real episodes, the controller’s return is {raw} in the simulator, {grounded} in the grounded one, and {real} for real."
+                "After {real_episodes} real episodes, a typical return is {raw} in the simulator, {grounded} in the grounded one, and {real} for real."
             )
         }
         (_, Some(Err(cause))) => cause.clone(),
