@@ -106,7 +106,7 @@ impl Columns {
             });
             let mut own: Vec<_> = own.collect();
             own.sort_unstable();
-            if let Some(pair) = own.windows(2).find(|pair| pair[0].0 + 1 != pair[1].0) {
+            if let Some(pair) = own.windows(2).find(|pair| pair[1].0 - pair[0].0 != 1) {
                 let [first, second] = [0, 1].map(|side| &sheet.header[pair[side].1]);
                 let fault = if pair[0].0 == pair[1].0 { "both stand for" } else { "leave a gap in" };
                 return Err(format!("the columns {first} and {second} {fault} {role}"));

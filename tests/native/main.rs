@@ -11,6 +11,7 @@ mod command_line;
 mod domains;
 mod estimators;
 mod exports;
+mod findings;
 mod gradients;
 mod grounding;
 mod lessons;
