@@ -12,6 +12,7 @@ mod domains;
 mod edges;
 mod estimators;
 mod exports;
+mod findings;
 mod gradients;
 mod grounding;
 mod lessons;
