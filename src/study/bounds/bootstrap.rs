@@ -1,7 +1,5 @@
 //! Percentile and BCa bounds (Efron, 1987) on a statistic of whole episodes.
 
-use fearless_simd::{Level, dispatch};
-
 use crate::math::{Stream, normal_probability, normal_quantile};
 
 /// One number for each of several resamples, which are evaluated side by side.
@@ -15,7 +13,7 @@ pub trait Statistic {
 }
 
 /// `sum += factor·lanes`.
-#[inline(always)]
+#[inline]
 pub(super) fn add(sum: &mut Lanes, factor: f64, lanes: &Lanes) {
     sum.iter_mut().zip(lanes).for_each(|(sum, lane)| *sum += factor * lane);
 }
@@ -80,8 +78,7 @@ fn evaluate(
     for first in (0..resamples).step_by(WIDTH) {
         counts.fill([0.0; WIDTH]);
         (0..WIDTH).for_each(|lane| fill(first + lane, lane, &mut counts));
-        // Each lane has sums of its own, so wider vectors change no bit.
-        values.extend(dispatch!(Level::new(), _ => statistic.of(&counts)));
+        values.extend(statistic.of(&counts));
     }
     values.truncate(resamples);
     values

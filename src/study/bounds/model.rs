@@ -172,7 +172,6 @@ impl Model {
 
 impl Statistic for Model {
     /// π's value in each resample's model, by backward induction.
-    #[inline(always)]
     fn of(&self, counts: &[Lanes]) -> Lanes {
         let zeros = |length| vec![[0.0; WIDTH]; length];
         let states = self.chances.len() / self.actions;

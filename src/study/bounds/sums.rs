@@ -102,7 +102,6 @@ impl Sums {
 }
 
 impl Statistic for Sums {
-    #[inline(always)]
     fn of(&self, counts: &[Lanes]) -> Lanes {
         // Σ n·w·x, Σ n·w, and Σ n·w of the episodes that end here.
         let mut columns = vec![[[0.0; WIDTH]; 3]; self.carries.len()];
