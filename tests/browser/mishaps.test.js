@@ -59,7 +59,8 @@ const letThrough = (page, count) => page.evaluate((replies) => void Object.assig
 
 /** Calls `start`, and returns once its run has been heard from and is held. */
 async function holdRun(page, start) {
-  await letThrough(page, 3);
+  // The shortest run has three replies: its plan, its reports and its end.
+  await letThrough(page, 2);
   await start();
   await page.waitForFunction(() => seen.replies < 0);
   assert.equal(await page.getByTestId("lab").getAttribute("data-state"), "running");
