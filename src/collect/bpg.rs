@@ -157,10 +157,13 @@ impl Collector for BehaviourSearch {
         noise: &mut Noise,
         action: &mut [f64],
     ) -> Result<Option<f64>, Diverged> {
-        self.descent.behaviour.at(observation)?.sample(&mut noise.action, action);
+        let drawn_from = self.descent.behaviour.at(observation)?;
+        // The ratio needs this anyway, and here it overlaps b's softmax.
+        self.descent.target.at(observation)?;
+        drawn_from.sample(&mut noise.action, action);
+        self.descent.behaviour.add_score(observation, action, 1.0, &mut self.episode_score)?;
         let log_ratio = self.descent.log_ratio(observation, action)?;
         self.episode_log_ratio += log_ratio;
-        self.descent.behaviour.add_score(observation, action, 1.0, &mut self.episode_score)?;
         Ok(Some(log_ratio))
     }
 

@@ -26,11 +26,11 @@ impl Collector for OnPolicy {
         noise: &mut Noise,
         action: &mut [f64],
     ) -> Result<Option<f64>, Diverged> {
-        self.0.at(observation)?.sample(&mut noise.action, action);
+        self.0.sample(observation, None, &mut noise.action, action)?;
         Ok(Some(0.0))
     }
 
     fn explain(&self) -> Explanation {
-        Explanation::Sampled(self.0.distribution().clone())
+        Explanation::Sampled(self.0.sampled())
     }
 }

@@ -7,7 +7,7 @@
 use super::{Collector, CollectorEntry, Context, Data, Explanation, Noise};
 use crate::env::Transition;
 use crate::math::normal_quantile;
-use crate::policy::{Actor, Distribution, Diverged, Gradient};
+use crate::policy::{Distribution, Diverged, Scores};
 use crate::setting::{Applies, Kind, Setting, Values};
 
 const EPSILON: Setting = Setting::new(
@@ -51,8 +51,7 @@ struct RobustActing {
     heeds_earlier: bool,
     /// Of the standard normal distribution.
     quantiles: Vec<f64>,
-    actor: Actor,
-    sum: Gradient,
+    sum: Scores,
     /// Of the last step's candidates. Empty if it was sampled.
     scores: Vec<f64>,
 }
@@ -64,15 +63,14 @@ impl RobustActing {
             epsilon: values.real(&EPSILON),
             heeds_earlier: values.whole(&EARLIER) == 1,
             quantiles: (1..=m).map(|j| normal_quantile(j as f64 / (m + 1) as f64)).collect(),
-            actor: Actor::along_episodes(&context.policy),
-            sum: Gradient::zeros(&context.policy),
+            sum: Scores::new(&context.policy),
             scores: Vec::new(),
         }
     }
 
     /// Sets one coordinate of `action` to a candidate, and says whether π could take it.
     fn propose(&self, coordinate: usize, candidate: usize, action: &mut [f64]) -> bool {
-        match self.actor.distribution() {
+        match self.sum.actor.distribution() {
             Distribution::Categorical(categorical) => {
                 action[coordinate] = candidate as f64;
                 categorical.probabilities()[candidate] > 0.0
@@ -86,7 +84,7 @@ impl RobustActing {
 
     /// An action of several coordinates is corrected in one after another, since a grid would take mᵈ passes.
     fn correct(&mut self, observation: &[f64], action: &mut [f64]) -> Result<(), Diverged> {
-        let candidates = match self.actor.distribution() {
+        let candidates = match self.sum.actor.at(observation)? {
             Distribution::Categorical(categorical) => categorical.probabilities().len(),
             Distribution::Gaussian(_) => self.quantiles.len(),
         };
@@ -95,11 +93,7 @@ impl RobustActing {
             let mut best = 0;
             for candidate in 0..candidates {
                 let possible = self.propose(coordinate, candidate, action);
-                let score = if possible {
-                    self.actor.norm_after(observation, action, &self.sum)?
-                } else {
-                    f64::INFINITY
-                };
+                let score = if possible { self.sum.norm_after(observation, action)? } else { f64::INFINITY };
                 self.scores.push(score);
                 best = if score < self.scores[best] { candidate } else { best };
             }
@@ -118,7 +112,7 @@ impl Collector for RobustActing {
     ) -> Result<Option<f64>, Diverged> {
         self.scores.clear();
         // Sampling on every step keeps the stream in step with the other collectors'.
-        self.actor.at(observation)?.sample(&mut noise.action, action);
+        self.sum.actor.sample(observation, None, &mut noise.action, action)?;
         if noise.choice.uniform() < self.epsilon {
             self.correct(observation, action)?;
         }
@@ -126,7 +120,7 @@ impl Collector for RobustActing {
     }
 
     fn observe(&mut self, step: &Transition) -> Result<(), Diverged> {
-        self.actor.add_score(&step.observation, &step.action, 1.0, &mut self.sum)
+        self.sum.add(&step.observation, &step.action)
     }
 
     fn observe_earlier(&mut self, step: &Transition) -> Result<(), Diverged> {
@@ -135,7 +129,7 @@ impl Collector for RobustActing {
 
     fn explain(&self) -> Explanation {
         if self.scores.is_empty() {
-            Explanation::Sampled(self.actor.distribution().clone())
+            Explanation::Sampled(self.sum.actor.sampled())
         } else {
             Explanation::Lowest(self.scores.clone())
         }

@@ -88,7 +88,9 @@ impl Collector for RobustSampling {
         action: &mut [f64],
     ) -> Result<Option<f64>, Diverged> {
         let scale = -self.alpha / self.steps.max(1) as f64;
-        self.behaviour.tilted(observation, &self.sum, scale)?.sample(&mut noise.action, action);
+        // The score needs this anyway, and here its softmax overlaps the tilted pass.
+        self.target.at(observation)?;
+        self.behaviour.sample(observation, Some((&self.sum, scale)), &mut noise.action, action)?;
         Ok(None)
     }
 
@@ -108,6 +110,6 @@ impl Collector for RobustSampling {
     }
 
     fn explain(&self) -> Explanation {
-        Explanation::Sampled(self.behaviour.distribution().clone())
+        Explanation::Sampled(self.behaviour.sampled())
     }
 }

@@ -3,7 +3,7 @@
 use fearless_simd::{f32x16, prelude::*, u32x16};
 use serde::{Deserialize, Serialize};
 
-use super::Block;
+use super::block::{Block, Vector};
 
 /// The function applied to each unit of a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,44 +18,36 @@ pub enum Activation {
 }
 
 impl Activation {
+    /// The function, if it is cheap. Otherwise the units are left for [`complete`](Self::complete).
     #[inline(always)]
-    pub(super) fn apply_to<S: Simd>(self, simd: S, blocks: &mut [Block]) {
-        match self {
-            Self::Relu => {
-                for block in blocks {
-                    block.store(where_on(simd, block.load(simd), block.load(simd)));
-                }
+    pub(super) fn begin<S: Simd>(self, units: Vector<S>) -> Vector<S> {
+        if self == Self::Relu { where_on::<S>(units, units) } else { units }
+    }
+
+    #[inline(always)]
+    pub(super) fn complete<S: Simd>(self, simd: S, units: &mut [Block]) {
+        if self == Self::Tanh {
+            for block in units {
+                block.store(tanh(simd, block.load(simd)));
             }
-            Self::Tanh => {
-                for block in blocks {
-                    block.store(tanh(simd, block.load(simd)));
-                }
-            }
-            Self::Identity => {}
         }
     }
 
     /// Carries derivatives back through the function, given what the function returned.
     #[inline(always)]
-    pub(super) fn pull_back_through<S: Simd>(self, simd: S, outputs: &[Block], deltas: &mut [Block]) {
-        if self == Self::Identity {
-            return;
-        }
-        for (block, output) in deltas.iter_mut().zip(outputs) {
-            let (delta, output) = (block.load(simd), output.load(simd));
-            block.store(if self == Self::Relu {
-                where_on(simd, output, delta)
-            } else {
-                delta - delta * output * output
-            });
+    pub(super) fn pull_back<S: Simd>(self, outputs: Vector<S>, deltas: Vector<S>) -> Vector<S> {
+        match self {
+            Self::Relu => where_on::<S>(outputs, deltas),
+            Self::Tanh => deltas - deltas * outputs * outputs,
+            Self::Identity => deltas,
         }
     }
 }
 
 /// Platforms disagree on max(NaN, 0), and an overflow has to reach the output to be reported.
 #[inline(always)]
-fn where_on<S: Simd>(simd: S, unit: f32x16<S>, value: f32x16<S>) -> f32x16<S> {
-    unit.simd_le(0.0).select(f32x16::splat(simd, 0.0), value)
+fn where_on<S: Simd>(units: Vector<S>, values: Vector<S>) -> Vector<S> {
+    (!units.simd_le(0.0).to_vector().bitcast::<S::u32s>() & values.bitcast::<S::u32s>()).bitcast()
 }
 
 /// tanh|x| = m / (m + 2), where m = exp(2|x|) − 1 = 2ⁿ·(eʳ − 1) + 2ⁿ − 1 and |r| ≤ ln(2)/2.

@@ -5,7 +5,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::kernel::{Block, Factors, Weights, add_rows, blocks_for, combine_rows, numbers};
+use super::block::{Block, blocks_for, load, numbers, numbers_mut, store};
+use super::kernel::{Chosen, Factors, Weights, combine_rows};
 use super::layer::{Layer, Layers};
 use super::{Activation, Network};
 
@@ -14,78 +15,77 @@ const MOST_OUTPUTS: usize = 2;
 /// The sums start afresh this often, before rounding adds up.
 const USES: u32 = 64;
 
+/// The weights w of each output that is followed. The derivatives by a softmax's logits add up to 0, so its last
+/// output is left out, and the others are taken relative to it.
+pub(super) fn followed_weights(network: &Network, is_softmax: bool) -> Option<Vec<Vec<f32>>> {
+    let Layers { inner: [.., layer], last, .. } = Layers::of(&network.layers) else { return None };
+    let mut rows = numbers(&network.parameters[last.weights..last.bias]).chunks_exact(last.padded_inputs());
+    let base = is_softmax.then(|| rows.next_back()).flatten();
+    let relative =
+        |row: &[f32]| (0..last.inputs).map(|unit| row[unit] - base.map_or(0.0, |base| base[unit])).collect();
+    let gains = layer.activation == Activation::Relu
+        && last.activation == Activation::Identity
+        && (1..=MOST_OUTPUTS).contains(&rows.len());
+    gains.then(|| rows.map(relative).collect())
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Carried {
-    /// The derivatives by a softmax's logits add up to 0, so the others are taken relative to the last.
     is_softmax: bool,
-    /// One for each output that is followed.
-    sums: Vec<Block>,
+    weights: Vec<Vec<f32>>,
+    /// A row for each output that is followed.
+    pub sums: Vec<Block>,
     /// The units that the sums hold.
     active: Vec<u64>,
-    pub uses_left: u32,
-    flipped: Vec<u64>,
-    signed: Vec<Block>,
+    uses_left: u32,
 }
 
 impl Carried {
     /// None for a network that would not gain.
     pub fn new(network: &Network, is_softmax: bool) -> Option<Self> {
-        let Layers { inner: [.., layer], last, .. } = Layers::of(&network.layers) else { return None };
-        let (followed, active) =
-            (last.outputs - usize::from(is_softmax), vec![0; layer.outputs.div_ceil(64)]);
-        (layer.activation == Activation::Relu
-            && last.activation == Activation::Identity
-            && followed <= MOST_OUTPUTS)
-            .then(|| Self {
-                is_softmax,
-                sums: vec![Block::default(); followed * blocks_for(layer.inputs)],
-                flipped: active.clone(),
-                active,
-                uses_left: 0,
-                signed: vec![Block::default(); blocks_for(layer.outputs)],
-            })
+        let weights = followed_weights(network, is_softmax)?;
+        let layer = Layers::of(&network.layers).inner.last()?;
+        Some(Self {
+            is_softmax,
+            sums: vec![Block::default(); weights.len() * blocks_for(layer.inputs)],
+            weights,
+            active: vec![0; layer.outputs.div_ceil(64)],
+            uses_left: 0,
+        })
     }
 
-    /// Brings the sums up to date with `units`, the outputs of `layer`, of which those in `active` are on.
+    /// For the same network with other parameters.
+    pub fn renewed(&self, network: &Network) -> Option<Self> {
+        Self::new(network, self.is_softmax)
+    }
+
+    pub fn follows_one_output(&self) -> bool {
+        self.weights.len() == 1
+    }
+
+    /// Brings the sums up to date with the outputs of `layer`, of which those in `active` are on.
     #[inline(always)]
-    pub fn follow<S: Simd>(
-        &mut self,
-        simd: S,
-        network: &Network,
-        [layer, last]: [&Layer; 2],
-        units: &[Block],
-        active: &[u64],
-    ) {
+    pub fn follow<S: Simd>(&mut self, simd: S, network: &Network, layer: &Layer, active: &[u64]) {
         if self.uses_left == 0 {
             self.sums.fill(Block::default());
             self.active.fill(0);
             self.uses_left = USES;
         }
         self.uses_left -= 1;
-        for (word, &now) in active[..layer.outputs.div_ceil(64)].iter().enumerate() {
-            self.flipped[word] = std::mem::replace(&mut self.active[word], now) ^ now;
+        let (matrix, width) =
+            (Weights::plain(&network.transposed[layer.transposed..]), layer.padded_inputs());
+        let words = layer.outputs.div_ceil(64);
+        let rows = Chosen::Flipped(&self.active[..words], &active[..words]);
+        for (sum, weights) in numbers_mut(&mut self.sums).chunks_exact_mut(width).zip(&self.weights) {
+            combine_rows(
+                simd,
+                matrix,
+                Factors { values: &weights[..layer.outputs], rows },
+                width,
+                #[inline(always)]
+                |at, change| store::<S>(load(simd, sum, at) + change, sum, at),
+            );
         }
-        let (width, weights) = (blocks_for(layer.outputs), &network.parameters[last.weights..last.bias]);
-        let signed = &mut self.signed[..width];
-        for (sum, own) in
-            self.sums.chunks_exact_mut(blocks_for(layer.inputs)).zip(weights.chunks_exact(width))
-        {
-            for (block, signed) in signed.iter_mut().enumerate() {
-                let mut weight = own[block].load(simd);
-                if self.is_softmax {
-                    weight -= weights[weights.len() - width + block].load(simd);
-                }
-                signed.store(units[block].load(simd).simd_le(0.0).select(-weight, weight));
-            }
-            let changes = Factors { values: &numbers(signed)[..layer.outputs], nonzero: Some(&self.flipped) };
-            add_rows(simd, &network.transposed[layer.transposed..], changes, sum);
-        }
-    }
-
-    /// Writes the derivatives by the layer's inputs, given those by the network's outputs.
-    #[inline(always)]
-    pub fn combine<S: Simd>(&self, simd: S, by_output: &[f32], out: &mut [Block]) {
-        let values = &by_output[..by_output.len() - usize::from(self.is_softmax)];
-        combine_rows(simd, Weights::plain(&self.sums), Factors { values, nonzero: None }, out);
+        self.active[..words].copy_from_slice(&active[..words]);
     }
 }

@@ -2,13 +2,14 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::kernel::{Block, Factors, LANES, add_outer, blocks_for, numbers, numbers_mut, outer_norm_change};
+use super::block::{Block, LANES, blocks_for, numbers, numbers_mut};
+use super::kernel::{Factors, add_outer, outer_norm_change};
 use super::layer::{Layers, with_layers};
-use super::pass::factors;
-use super::{Activation, Network, Pass};
+use super::pass::{deltas_of, inputs_of};
+use super::{Network, Pass};
 
 /// Receives a gradient piece by piece, each with the number or the block at which it starts.
-trait Sink<S: Simd> {
+pub(super) trait Sink<S: Simd> {
     fn number(&mut self, at: usize, value: f32);
     fn block(&mut self, simd: S, at: usize, values: f32x16<S>);
     fn outer(&mut self, simd: S, at: usize, rows: Factors, columns: &[Block]);
@@ -32,10 +33,23 @@ impl<S: Simd> Sink<S> for [Block] {
     }
 }
 
-struct NormChange<'a, S: Simd> {
+/// How the L1 norm of a sum would change. Summing the differences keeps the digits that two large norms would lose.
+pub(super) struct NormChange<'a, S: Simd> {
     sum: &'a [Block],
     change: f32x16<S>,
     of_numbers: f32,
+}
+
+impl<'a, S: Simd> NormChange<'a, S> {
+    #[inline(always)]
+    pub fn of(simd: S, sum: &'a [Block]) -> Self {
+        Self { sum, change: f32x16::splat(simd, 0.0), of_numbers: 0.0 }
+    }
+
+    #[inline(always)]
+    pub fn total(&self) -> f32 {
+        self.change.reduce_sum() + self.of_numbers
+    }
 }
 
 impl<S: Simd> Sink<S> for NormChange<'_, S> {
@@ -61,20 +75,18 @@ impl Pass {
     /// Adds the gradient of the last [`backward`](Self::backward) to `sum`.
     #[inline]
     pub fn add_gradient(&self, network: &Network, sum: &mut [Block]) {
-        with_layers!(self.level, network, simd, layers => self.emit(simd, layers, &mut sum[..layers.last.end()]));
+        with_layers!(self.level, network, simd, layers => self.emit(simd, layers, &mut sum[..layers.last.end()], false));
     }
 
-    /// ‖sum + gradient‖₁ − ‖sum‖₁. Summing the differences keeps the digits that two large norms would lose.
-    pub fn norm_change(&self, network: &Network, sum: &[Block]) -> f32 {
-        with_layers!(self.level, network, simd, layers => {
-            let mut sink = NormChange { sum: &sum[..layers.last.end()], change: f32x16::splat(simd, 0.0), of_numbers: 0.0 };
-            self.emit(simd, layers, &mut sink);
-            sink.change.reduce_sum() + sink.of_numbers
-        })
-    }
-
+    /// `defers` leaves out the weights of the last hidden layer.
     #[inline(always)]
-    fn emit<S: Simd>(&self, simd: S, layers: Layers, sink: &mut (impl Sink<S> + ?Sized)) {
+    pub(super) fn emit<S: Simd>(
+        &self,
+        simd: S,
+        layers: Layers,
+        sink: &mut (impl Sink<S> + ?Sized),
+        defers: bool,
+    ) {
         let Layers { first, last, .. } = layers;
         let (values, deltas) = (&self.values[..last.values_end()], &self.deltas[..last.values_end()]);
         let active = &self.active[..last.values_end() / 4];
@@ -82,18 +94,15 @@ impl Pass {
             #[inline(always)]
             |layer| {
                 let columns = &deltas[layer.writes..][..blocks_for(layer.outputs)];
-                sink.outer(
-                    simd,
-                    layer.weights,
-                    factors(values, active, layer.reads, layer.inputs, layer.before),
-                    columns,
-                );
+                if !(defers && layer.writes == last.reads) {
+                    sink.outer(simd, layer.weights, inputs_of(layer, values, active), columns);
+                }
                 for (block, delta) in columns.iter().enumerate() {
                     sink.block(simd, layer.bias + block, delta.load(simd));
                 }
             },
         );
-        let rows = factors(deltas, active, last.writes, last.outputs, Activation::Identity);
+        let rows = deltas_of(last, &deltas[last.writes..], active);
         sink.outer(simd, last.weights, rows, &values[last.reads..][..blocks_for(last.inputs)]);
         for (index, &delta) in rows.values.iter().enumerate() {
             sink.number(LANES * last.bias + index, delta);
@@ -111,7 +120,7 @@ impl Pass {
 mod tests {
     use fearless_simd::Level;
 
-    use super::super::{Purpose, Standardiser, Stream};
+    use super::super::{Activation, NormedSum, Purpose, Standardiser, Stream};
     use super::*;
 
     fn levels() -> Vec<Level> {
@@ -135,15 +144,24 @@ mod tests {
         Network::random(Standardiser::identity(4), &[64, 64, 2], &mut Stream::new(0, 0, 0, Purpose::Training))
     }
 
+    fn wide() -> Network {
+        Network::random(
+            Standardiser::identity(4),
+            &[20, 40, 70, 2],
+            &mut Stream::new(0, 0, 0, Purpose::Training),
+        )
+    }
+
     /// Every kind of pass along a smooth path: what they gave, and the sum of the gradients.
     fn walk(network: &Network, mut pass: Pass) -> (Vec<f32>, Vec<Block>) {
-        let (mut seen, mut sum) = (Vec::new(), network.zeros());
+        let (mut seen, mut sum, mut normed) = (Vec::new(), network.zeros(), NormedSum::new(network, true));
         for step in (0..100).map(f64::from) {
             let input = [2.0 * libm::sin(0.2 * step), -1.0, 0.03 * step, 0.5];
             seen.extend_from_slice(pass.forward_tilted(network, &sum, -0.001, &input));
             seen.extend_from_slice(pass.forward(network, &input));
             pass.backward(network, &[libm::cos(step), -libm::cos(step), 0.25]);
-            seen.push(pass.norm_change(network, &sum));
+            seen.push(normed.norm_change(network, &pass));
+            normed.add(network, &pass);
             pass.add_gradient(network, &mut sum);
         }
         (seen, sum)
@@ -151,7 +169,7 @@ mod tests {
 
     #[test]
     fn every_vector_width_gives_the_same_bits() {
-        for network in [network(), of_thesis()] {
+        for network in [network(), of_thesis(), wide()] {
             let run = |level| {
                 let mut pass = Pass::new(&network);
                 pass.level = level;
@@ -173,18 +191,13 @@ mod tests {
 
     #[test]
     fn carried_sums_give_the_plain_gradient_but_for_rounding() {
-        let wide = Network::random(
-            Standardiser::identity(4),
-            &[20, 40, 70, 2],
-            &mut Stream::new(0, 0, 0, Purpose::Training),
-        );
-        for (mut network, is_softmax) in [(of_thesis(), true), (of_thesis(), false), (wide, true)] {
+        for (mut network, is_softmax) in [(of_thesis(), true), (of_thesis(), false), (wide(), true)] {
             let mut pass = Pass::new(&network);
             pass.expect_nearby_inputs(&network, is_softmax);
             pass.forward(&network, &[1.0; 4]);
             pass.backward(&network, &[1.0, -1.0]);
             network.shift(&walk(&network, Pass::new(&network)).1, 0.1);
-            pass.forget();
+            pass.renew(&network);
             let (plain, carried) = (walk(&network, Pass::new(&network)).1, walk(&network, pass).1);
             assert!(plain != carried, "nothing was carried");
             let largest = numbers(&plain).iter().fold(0.0, |largest: f32, x| largest.max(x.abs()));
@@ -196,15 +209,23 @@ mod tests {
 
     #[test]
     fn norm_change_is_the_difference_of_two_norms() {
-        let network = network();
         let norm = |sum: &[Block]| numbers(sum).iter().map(|&x| f64::from(x.abs())).sum::<f64>();
-        let (mut pass, mut sum) = (Pass::new(&network), network.zeros());
-        for step in 0..5 {
-            pass.forward(&network, &[f64::from(step), 1.0, -2.0]);
-            pass.backward(&network, &[1.0 - f64::from(step), 0.5, -1.0]);
-            let (before, predicted) = (norm(&sum), pass.norm_change(&network, &sum));
-            pass.add_gradient(&network, &mut sum);
-            assert!((norm(&sum) - before - f64::from(predicted)).abs() < 1e-5 * norm(&sum));
+        for (network, is_softmax) in
+            [(network(), false), (of_thesis(), true), (of_thesis(), false), (wide(), true)]
+        {
+            let (mut pass, mut sum) = (Pass::new(&network), network.zeros());
+            let mut normed = NormedSum::new(&network, is_softmax);
+            for step in (0..60).map(f64::from) {
+                pass.forward(&network, &[libm::sin(0.3 * step), 1.0, -0.1 * step, 0.5]);
+                let other = if is_softmax { -libm::cos(step) } else { 0.5 };
+                pass.backward(&network, &[libm::cos(step), other, -1.0]);
+                let (before, predicted) =
+                    (norm(&sum), (step % 7.0 < 2.0).then(|| normed.norm_change(&network, &pass)));
+                pass.add_gradient(&network, &mut sum);
+                normed.add(&network, &pass);
+                let error = predicted.map_or(0.0, |predicted| norm(&sum) - before - f64::from(predicted));
+                assert!(error.abs() < 1e-5 * norm(&sum), "at step {step}");
+            }
         }
     }
 }

@@ -3,43 +3,14 @@
 //! A matrix is stored row by row, each row padded with zeros to whole blocks. Products run in axpy form,
 //! so each lane adds its terms in the same order at any width, and rows with a zero factor are skipped.
 
-use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-/// The numbers in a [`Block`].
-pub const LANES: usize = 16;
+use super::block::{Block, LANES, Vector, load, numbers, numbers_mut, places, store};
 
-/// Sixteen numbers on one cache line: the unit in which parameters are stored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Block(pub [f32; LANES]);
-
-impl Block {
-    #[inline(always)]
-    pub(super) fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
-        f32x16::load_array_ref(simd, &self.0)
-    }
-
-    #[inline(always)]
-    pub(super) fn store<S: Simd>(&mut self, vector: f32x16<S>) {
-        vector.store_array(&mut self.0);
-    }
-}
-
-#[inline(always)]
-pub(super) const fn blocks_for(numbers: usize) -> usize {
-    numbers.div_ceil(LANES)
-}
-
-#[inline(always)]
-pub(super) fn numbers(blocks: &[Block]) -> &[f32] {
-    bytemuck::cast_slice(blocks)
-}
-
-#[inline(always)]
-pub(super) fn numbers_mut(blocks: &mut [Block]) -> &mut [f32] {
-    bytemuck::cast_slice_mut(blocks)
-}
+/// The vectors that a kernel keeps in registers.
+const TILE: usize = 8;
+/// The most rows of [`Chosen::Few`].
+pub(super) const FEW: usize = 4;
 
 /// Adds `scale · direction` to `target`.
 pub fn add_scaled(target: &mut [Block], direction: &[Block], scale: f32) {
@@ -60,167 +31,171 @@ pub fn inner_product(left: &[Block], right: &[Block]) -> f32 {
 /// Parameters as a kernel reads them: `base`, plus any `scale · direction`. That sum is never formed whole.
 #[derive(Clone, Copy)]
 pub(super) struct Weights<'a> {
-    pub base: &'a [Block],
-    pub tilt: Option<(&'a [Block], f32)>,
+    base: &'a [f32],
+    tilt: Option<(&'a [f32], f32)>,
 }
 
 impl<'a> Weights<'a> {
     #[inline(always)]
     pub fn plain(base: &'a [Block]) -> Self {
-        Self { base, tilt: None }
+        Self { base: numbers(base), tilt: None }
     }
 
     #[inline(always)]
-    pub fn window(self, start: usize, length: usize) -> Self {
+    pub fn tilted(base: &'a [Block], direction: &'a [Block], scale: f32) -> Self {
+        Self { base: numbers(base), tilt: Some((numbers(direction), scale)) }
+    }
+
+    /// The blocks from `start` up to `end`.
+    #[inline(always)]
+    pub fn blocks(self, start: usize, end: usize) -> Self {
+        self.window(LANES * start, LANES * (end - start))
+    }
+
+    #[inline(always)]
+    fn window(self, start: usize, length: usize) -> Self {
         let base = &self.base[start..start + length];
-        let Some((direction, scale)) = self.tilt else { return Self::plain(base) };
+        let Some((direction, scale)) = self.tilt else { return Self { base, tilt: None } };
         Self { base, tilt: Some((&direction[start..start + length], scale)) }
     }
 
     #[inline(always)]
-    pub fn load<S: Simd>(self, simd: S, block: usize) -> f32x16<S> {
-        let base = self.base[block].load(simd);
+    pub fn load<S: Simd, V: SimdFloat<S, Element = f32>>(self, simd: S, at: usize) -> V {
+        let base = V::from_slice(simd, &self.base[at..at + V::LEN]);
         let Some((direction, scale)) = self.tilt else { return base };
-        base + direction[block].load(simd) * scale
+        base + V::from_slice(simd, &direction[at..at + V::LEN]) * scale
     }
 
     #[inline(always)]
     pub fn number(self, index: usize) -> f32 {
-        let base = numbers(self.base)[index];
-        let Some((direction, scale)) = self.tilt else { return base };
-        base + numbers(direction)[index] * scale
+        let Some((direction, scale)) = self.tilt else { return self.base[index] };
+        self.base[index] + direction[index] * scale
     }
+}
+
+/// Which rows of a matrix count.
+#[derive(Clone, Copy)]
+pub(super) enum Chosen<'a> {
+    All,
+    /// All, and the compiler knows how few they are. It would unroll a tile into more than the registers hold.
+    Few,
+    /// Those whose bit is set.
+    Marked(&'a [u64]),
+    /// Those whose bit has changed from the first to the second. Where it was cleared, the factor is negated.
+    Flipped(&'a [u64], &'a [u64]),
 }
 
 /// What the rows of a matrix are multiplied by.
 #[derive(Clone, Copy)]
 pub(super) struct Factors<'a> {
     pub values: &'a [f32],
-    /// A bit for each value. Rows whose bit is clear are skipped.
-    pub nonzero: Option<&'a [u64]>,
+    pub rows: Chosen<'a>,
 }
 
 impl Factors<'_> {
     #[inline(always)]
     fn for_each(self, mut visit: impl FnMut(usize, f32)) {
-        let Some(nonzero) = self.nonzero else {
-            for (row, &factor) in self.values.iter().enumerate() {
-                visit(row, factor);
+        let (before, now) = match self.rows {
+            Chosen::All | Chosen::Few => {
+                for (row, &factor) in self.values.iter().enumerate() {
+                    visit(row, factor);
+                }
+                return;
             }
-            return;
+            Chosen::Marked(now) => (None, now),
+            Chosen::Flipped(before, now) => (Some(before), now),
         };
-        for (word, &bits) in nonzero[..self.values.len().div_ceil(64)].iter().enumerate() {
-            let mut bits = bits;
+        for (word, &now) in now[..self.values.len().div_ceil(64)].iter().enumerate() {
+            let mut bits = before.map_or(now, |before| before[word] ^ now);
             while bits != 0 {
-                let row = 64 * word + bits.trailing_zeros() as usize;
-                visit(row, self.values[row]);
+                let place = bits.trailing_zeros();
+                let row = 64 * word + place as usize;
+                let sign = if before.is_some() { ((!now >> place) as u32) << 31 } else { 0 };
+                visit(row, f32::from_bits(self.values[row].to_bits() ^ sign));
                 bits &= bits - 1;
             }
         }
     }
-}
 
-/// Sets a bit for each of the first `count` numbers that is not zero.
-#[inline(always)]
-pub(super) fn mark_nonzero<S: Simd>(simd: S, blocks: &[Block], count: usize, nonzero: &mut [u64]) {
-    for (word, nonzero) in nonzero[..count.div_ceil(64)].iter_mut().enumerate() {
-        let mut bits = 0;
-        for (quarter, block) in blocks[4 * word..].iter().take(4).enumerate() {
-            bits |= block.load(simd).simd_ne(0.0).to_bitmask() << (LANES * quarter);
+    /// Each of a few factors, in every lane.
+    #[inline(always)]
+    fn spread<S: Simd>(self, simd: S) -> [Vector<S>; FEW] {
+        let mut spread = [Vector::<S>::splat(simd, 0.0); FEW];
+        for (row, &factor) in self.values.iter().enumerate() {
+            spread[row] = Vector::<S>::splat(simd, factor);
         }
-        // Padding can hold NaN after an overflow, and has no row.
-        *nonzero = bits & (u64::MAX >> (64 * (word + 1)).saturating_sub(count));
+        spread
     }
 }
 
-/// Splits rows of `$width` blocks into tiles that stay in registers, and runs `$kernel::<TILE>(first, width, ..)` on
-/// each. The usual widths are spelt out, so that their indices fold into constants.
-macro_rules! in_tiles {
-    ($simd:ty, $width:expr, $kernel:ident($($argument:expr),*)) => {{
-        let (width, is_wide, mut first) = ($width, <$simd>::f32s::LEN > 4, 0);
-        match width {
-            4 if is_wide => $kernel::<$simd, 4>(0, 4, $($argument),*),
-            4 => {
-                $kernel::<$simd, 2>(0, 4, $($argument),*);
-                $kernel::<$simd, 2>(2, 4, $($argument),*);
-            }
-            2 => $kernel::<$simd, 2>(0, 2, $($argument),*),
-            _ => {
-                while is_wide && first + 4 <= width {
-                    $kernel::<$simd, 4>(first, width, $($argument),*);
-                    first += 4;
-                }
-                while first + 2 <= width {
-                    $kernel::<$simd, 2>(first, width, $($argument),*);
-                    first += 2;
-                }
-                if first < width {
-                    $kernel::<$simd, 1>(first, width, $($argument),*);
-                }
-            }
-        }
-    }};
+/// Splits rows of `width` numbers into tiles that stay in registers. `kernel` gets each one's start and its length,
+/// which is a constant.
+#[inline(always)]
+fn in_tiles<S: Simd>(width: usize, mut kernel: impl FnMut(usize, usize)) {
+    let longest = (TILE * Vector::<S>::LEN).min(4 * LANES);
+    for tile in 0..width / longest {
+        kernel(tile * longest, longest);
+    }
+    if width % longest >= 2 * LANES {
+        kernel(width - width % longest, 2 * LANES);
+    }
+    if !width.is_multiple_of(2 * LANES) {
+        kernel(width - LANES, LANES);
+    }
 }
 
-/// `out = Σᵢ factors[i] · matrix[i]`.
+/// Σᵢ factors[i] · matrix[i], for rows of `width` numbers. `finish` gets each vector of it in order, with its place,
+/// while that is still in a register.
 #[inline(always)]
-pub(super) fn combine_rows<S: Simd>(simd: S, matrix: Weights, factors: Factors, out: &mut [Block]) {
-    in_tiles!(S, out.len(), combine_tile(simd, matrix, factors, out, false));
-}
-
-/// `out += Σᵢ factors[i] · matrix[i]`.
-#[inline(always)]
-pub(super) fn add_rows<S: Simd>(simd: S, matrix: &[Block], factors: Factors, out: &mut [Block]) {
-    in_tiles!(S, out.len(), combine_tile(simd, Weights::plain(matrix), factors, out, true));
-}
-
-#[inline(always)]
-fn combine_tile<S: Simd, const TILE: usize>(
-    first: usize,
-    width: usize,
+pub(super) fn combine_rows<S: Simd>(
     simd: S,
     matrix: Weights,
     factors: Factors,
-    out: &mut [Block],
-    adds: bool,
+    width: usize,
+    mut finish: impl FnMut(usize, Vector<S>),
 ) {
-    let (out, mut sums) = (&mut out[first..first + TILE], [f32x16::splat(simd, 0.0); TILE]);
-    if adds {
-        for (sum, out) in sums.iter_mut().zip(&*out) {
-            *sum = out.load(simd);
+    let (matrix, count) = (matrix.window(0, factors.values.len() * width), factors.values.len());
+    if let Chosen::Few = factors.rows {
+        let factors = factors.spread(simd);
+        for at in places::<S>(width) {
+            let mut sum = matrix.load::<S, Vector<S>>(simd, at) * factors[0];
+            for (row, &factor) in factors[..count].iter().enumerate().skip(1) {
+                sum += matrix.load::<S, Vector<S>>(simd, row * width + at) * factor;
+            }
+            finish(at, sum);
         }
+        return;
     }
-    let matrix = matrix.window(0, factors.values.len() * width);
-    factors.for_each(
+    in_tiles::<S>(
+        width,
         #[inline(always)]
-        |row, factor| {
-            let row = matrix.window(row * width + first, TILE);
-            for (block, sum) in sums.iter_mut().enumerate() {
-                *sum += row.load(simd, block) * factor;
+        |first, length| {
+            let mut sums = [Vector::<S>::splat(simd, 0.0); TILE];
+            factors.for_each(
+                #[inline(always)]
+                |row, factor| {
+                    let row = matrix.window(row * width + first, length);
+                    for (sum, at) in sums.iter_mut().zip(places::<S>(length)) {
+                        *sum += row.load::<S, Vector<S>>(simd, at) * factor;
+                    }
+                },
+            );
+            for (&sum, at) in sums.iter().zip(places::<S>(length)) {
+                finish(first + at, sum);
             }
         },
     );
-    for (out, sum) in out.iter_mut().zip(sums) {
-        out.store(sum);
-    }
 }
 
 /// `out[i] = matrix[i] · vector`, for the few rows of a narrow layer.
 #[inline(always)]
 pub(super) fn dot_rows<S: Simd>(simd: S, matrix: Weights, vector: &[Block], out: &mut [f32]) {
-    match vector {
-        [_, _, _, _] => dot_each(simd, matrix, &vector[..4], out),
-        _ => dot_each(simd, matrix, vector, out),
-    }
-}
-
-#[inline(always)]
-fn dot_each<S: Simd>(simd: S, matrix: Weights, vector: &[Block], out: &mut [f32]) {
+    let Some((first, others)) = vector.split_first() else { return out.fill(0.0) };
     for (row, out) in out.iter_mut().enumerate() {
-        let row = matrix.window(row * vector.len(), vector.len());
-        let mut sum = f32x16::splat(simd, 0.0);
-        for (block, values) in vector.iter().enumerate() {
-            sum += row.load(simd, block) * values.load(simd);
+        let row = matrix.blocks(row * vector.len(), (row + 1) * vector.len());
+        let mut sum = row.load::<S, f32x16<S>>(simd, 0) * first.load(simd);
+        for (block, values) in others.iter().enumerate() {
+            sum += row.load::<S, f32x16<S>>(simd, LANES * (block + 1)) * values.load(simd);
         }
         *out = sum.reduce_sum();
     }
@@ -229,29 +204,25 @@ fn dot_each<S: Simd>(simd: S, matrix: Weights, vector: &[Block], out: &mut [f32]
 /// `matrix[i] += factors[i] · vector`.
 #[inline(always)]
 pub(super) fn add_outer<S: Simd>(simd: S, matrix: &mut [Block], factors: Factors, vector: &[Block]) {
-    in_tiles!(S, vector.len(), add_outer_tile(simd, matrix, factors, vector));
-}
-
-#[inline(always)]
-fn add_outer_tile<S: Simd, const TILE: usize>(
-    first: usize,
-    width: usize,
-    simd: S,
-    matrix: &mut [Block],
-    factors: Factors,
-    vector: &[Block],
-) {
-    let mut tile = [f32x16::splat(simd, 0.0); TILE];
-    for (tile, block) in tile.iter_mut().zip(&vector[first..first + TILE]) {
-        *tile = block.load(simd);
-    }
-    factors.for_each(
+    let (vector, width) = (numbers(vector), LANES * vector.len());
+    let matrix = &mut numbers_mut(matrix)[..factors.values.len() * width];
+    in_tiles::<S>(
+        width,
         #[inline(always)]
-        |row, factor| {
-            let start = row * width + first;
-            for (block, values) in matrix[start..start + TILE].iter_mut().zip(tile) {
-                block.store(block.load(simd) + values * factor);
+        |first, length| {
+            let mut tile = [Vector::<S>::splat(simd, 0.0); TILE];
+            for (values, at) in tile.iter_mut().zip(places::<S>(length)) {
+                *values = load(simd, &vector[first..first + length], at);
             }
+            factors.for_each(
+                #[inline(always)]
+                |row, factor| {
+                    let row = &mut matrix[row * width + first..][..length];
+                    for (&values, at) in tile.iter().zip(places::<S>(length)) {
+                        store::<S>(load(simd, row, at) + values * factor, row, at);
+                    }
+                },
+            );
         },
     );
 }

@@ -1,7 +1,7 @@
 //! Where a network's layers lie in memory: their parameters, and their values in a pass.
 
 use super::Activation;
-use super::kernel::{LANES, blocks_for};
+use super::block::{LANES, blocks_for};
 
 /// One layer. Places are counted in blocks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +12,8 @@ pub(super) struct Layer {
     /// The activation that its inputs came through.
     pub before: Activation,
     pub is_first: bool,
+    /// Whether the compiler knows its sizes.
+    pub is_known: bool,
     /// The last layer is narrow, so its rows are outputs. Every other layer's rows are inputs.
     pub is_last: bool,
     pub weights: usize,
@@ -48,6 +50,7 @@ impl Layer {
             activation,
             before,
             is_first,
+            is_known: false,
             is_last,
             weights,
             bias,
@@ -73,6 +76,17 @@ impl Layer {
         self.writes + blocks_for(self.outputs).next_multiple_of(4)
     }
 
+    /// The numbers in a row of its inputs, with padding.
+    #[inline(always)]
+    pub const fn padded_inputs(&self) -> usize {
+        LANES * blocks_for(self.inputs)
+    }
+
+    #[inline(always)]
+    pub const fn padded_outputs(&self) -> usize {
+        LANES * blocks_for(self.outputs)
+    }
+
     pub fn weight_index(&self, output: usize, input: usize) -> usize {
         let (row, column, columns) =
             if self.is_last { (output, input, self.inputs) } else { (input, output, self.outputs) };
@@ -81,10 +95,11 @@ impl Layer {
 }
 
 /// The thesis's network: two ReLU layers of 64, and two outputs.
-pub(super) const fn of_thesis(inputs: usize) -> [Layer; 3] {
+pub(super) const fn of_thesis(inputs: usize, is_known: bool) -> [Layer; 3] {
     let first = Layer::after(None, inputs, 64, Activation::Relu, false);
     let second = Layer::after(Some(&first), 64, 64, Activation::Relu, false);
-    [first, second, Layer::after(Some(&second), 64, 2, Activation::Identity, true)]
+    let last = Layer::after(Some(&second), 64, 2, Activation::Identity, true);
+    [Layer { is_known, ..first }, Layer { is_known, ..second }, Layer { is_known, ..last }]
 }
 
 /// Runs `$body` at the processor's vector width, with `$layers` as the network's. The body is compiled apart for the
@@ -92,8 +107,8 @@ pub(super) const fn of_thesis(inputs: usize) -> [Layer; 3] {
 macro_rules! with_layers {
     ($level:expr, $network:expr, $simd:ident, $layers:ident => $body:expr) => {
         match $network.thesis_inputs {
-            Some(2) => with_layers!(@ $level, const { &$crate::math::layer::of_thesis(2) }, $simd, $layers => $body),
-            Some(4) => with_layers!(@ $level, const { &$crate::math::layer::of_thesis(4) }, $simd, $layers => $body),
+            Some(2) => with_layers!(@ $level, const { &$crate::math::layer::of_thesis(2, true) }, $simd, $layers => $body),
+            Some(4) => with_layers!(@ $level, const { &$crate::math::layer::of_thesis(4, true) }, $simd, $layers => $body),
             _ => with_layers!(@ $level, &$network.layers, $simd, $layers => $body),
         }
     };

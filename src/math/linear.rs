@@ -2,9 +2,8 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::kernel::{
-    Block, Factors, LANES, Weights, add_outer, blocks_for, dot_rows, mark_nonzero, numbers, numbers_mut,
-};
+use super::block::{Block, LANES, Marks, blocks_for, mark_nonzero, numbers, numbers_mut};
+use super::kernel::{Chosen, Factors, Weights, add_outer, dot_rows};
 
 /// Sums in 32 bits are moved into 64 after this many terms, before they lose digits.
 const TERMS_PER_FLUSH: u32 = 256;
@@ -84,8 +83,8 @@ impl OuterSum {
     pub fn add(&mut self, left: impl IntoIterator<Item = f32>, right: &Rows, index: usize) {
         numbers_mut(&mut self.left.blocks).iter_mut().zip(left).for_each(|(cell, value)| *cell = value);
         dispatch!(Level::new(), simd => {
-            mark_nonzero(simd, &self.left.blocks, self.left.columns, &mut self.nonzero);
-            let left = Factors { values: self.left.row(0), nonzero: Some(&self.nonzero) };
+            mark_nonzero(simd, &self.left.blocks, Marks::new(&mut self.nonzero, self.left.columns));
+            let left = Factors { values: self.left.row(0), rows: Chosen::Marked(&self.nonzero) };
             add_outer(simd, &mut self.recent.blocks, left, right.row_blocks(index));
         });
         self.terms += 1;

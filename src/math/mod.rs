@@ -4,6 +4,7 @@
 //! nothing is fused, and transcendental functions come from `libm` or from plain arithmetic here.
 
 mod activation;
+mod block;
 mod carried;
 mod evolution;
 mod exponential;
@@ -15,6 +16,7 @@ mod linear;
 mod maximise;
 mod network;
 mod normal;
+mod normed_sum;
 mod order;
 mod pass;
 mod random;
@@ -23,14 +25,16 @@ mod training;
 mod waves;
 
 pub use activation::Activation;
+pub use block::{Block, LANES};
 pub use evolution::Evolution;
 pub use exponential::exp_of_negative;
-pub use kernel::{Block, LANES, add_scaled, inner_product};
+pub use kernel::{add_scaled, inner_product};
 pub use least_squares::Regression;
 pub use linear::{Factored, OuterSum, Rows, dot};
 pub use maximise::{Evaluation, maximise};
 pub use network::{Dense, Network, Standardiser};
 pub use normal::{Z_95, normal_probability, normal_quantile, student_95};
+pub use normed_sum::NormedSum;
 pub use order::sorted_by;
 pub use pass::Pass;
 pub use random::{Purpose, Stream};

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kernel::{Block, LANES, add_scaled, blocks_for, numbers, numbers_mut};
+use super::block::{Block, LANES, blocks_for, numbers, numbers_mut};
+use super::kernel::add_scaled;
 use super::layer::{self, Layer, Layers};
 use super::{Activation, Stream, Tally};
 
@@ -84,7 +85,7 @@ impl Network {
                 }
             }
         }
-        let thesis_inputs = (layers == layer::of_thesis(inputs)).then_some(inputs);
+        let thesis_inputs = (layers == layer::of_thesis(inputs, false)).then_some(inputs);
         let transposed = vec![Block::default(); last.transposed_end()];
         let mut network = Self { standardiser, layers, thesis_inputs, parameters, transposed };
         network.transpose();

@@ -2,10 +2,9 @@
 
 use fearless_simd::{Level, prelude::*};
 
+use super::block::{Block, LANES, Marks, Vector, blocks_for, load, numbers, numbers_mut, places, store};
 use super::carried::Carried;
-use super::kernel::{
-    Block, Factors, LANES, Weights, blocks_for, combine_rows, dot_rows, mark_nonzero, numbers, numbers_mut,
-};
+use super::kernel::{Chosen, FEW, Factors, Weights, combine_rows, dot_rows};
 use super::layer::{Layer, Layers, with_layers};
 use super::{Activation, Network};
 
@@ -17,24 +16,33 @@ pub struct Pass {
     pub(super) standardised: Vec<f32>,
     /// The input, then each layer's output.
     pub(super) values: Vec<Block>,
-    /// A bit for each of `values`, set where a ReLU is on.
+    /// A bit for each of `values`, set where a ReLU is on. Those that the last layer reads wait for a backward pass.
     pub(super) active: Vec<u64>,
     /// The derivative by each of `values` before its activation.
     pub(super) deltas: Vec<Block>,
     carried: Option<Carried>,
 }
 
-/// The `count` numbers at `place`. Those of a ReLU that is off are 0, both forwards and backwards.
+/// What `layer` reads. The rows of ReLUs that are off are left out.
 #[inline(always)]
-pub(super) fn factors<'a>(
-    blocks: &'a [Block],
-    active: &'a [u64],
-    place: usize,
-    count: usize,
-    activation: Activation,
-) -> Factors<'a> {
-    let nonzero = if activation == Activation::Relu { Some(&active[place / 4..]) } else { None };
-    Factors { values: &numbers(&blocks[place..])[..count], nonzero }
+pub(super) fn inputs_of<'a>(layer: &Layer, values: &'a [Block], active: &'a [u64]) -> Factors<'a> {
+    let rows = match layer.before {
+        Activation::Relu => Chosen::Marked(&active[layer.reads / 4..]),
+        _ if layer.is_known && layer.inputs <= FEW => Chosen::Few,
+        _ => Chosen::All,
+    };
+    Factors { values: &numbers(&values[layer.reads..])[..layer.inputs], rows }
+}
+
+/// The derivatives by the outputs of `layer`, which `deltas` starts with.
+#[inline(always)]
+pub(super) fn deltas_of<'a>(layer: &Layer, deltas: &'a [Block], active: &'a [u64]) -> Factors<'a> {
+    let rows = match layer.activation {
+        Activation::Relu if !layer.is_last => Chosen::Marked(&active[layer.writes / 4..]),
+        _ if layer.is_known && layer.outputs <= FEW => Chosen::Few,
+        _ => Chosen::All,
+    };
+    Factors { values: &numbers(deltas)[..layer.outputs], rows }
 }
 
 impl Pass {
@@ -61,10 +69,8 @@ impl Pass {
     }
 
     /// Hears that the network's parameters have changed.
-    pub fn forget(&mut self) {
-        if let Some(carried) = &mut self.carried {
-            carried.uses_left = 0;
-        }
+    pub fn renew(&mut self, network: &Network) {
+        self.carried = self.carried.take().and_then(|carried| carried.renewed(network));
     }
 
     /// The network's output.
@@ -83,7 +89,7 @@ impl Pass {
         scale: f32,
         input: &[f64],
     ) -> &[f32] {
-        with_layers!(self.level, network, simd, layers => self.forward_with(simd, network, layers, Weights { base: &network.parameters, tilt: Some((direction, scale)) }, input));
+        with_layers!(self.level, network, simd, layers => self.forward_with(simd, network, layers, Weights::tilted(&network.parameters, direction, scale), input));
         self.output()
     }
 
@@ -114,7 +120,7 @@ impl Pass {
         input: &[f64],
     ) {
         let (Layers { first, last, .. }, standardiser) = (layers, &network.standardiser);
-        let (weights, count) = (weights.window(0, last.end()), first.inputs);
+        let (weights, count) = (weights.blocks(0, last.end()), first.inputs);
         let (values, active) =
             (&mut self.values[..last.values_end()], &mut self.active[..last.values_end() / 4]);
 
@@ -129,64 +135,87 @@ impl Pass {
         layers.for_each_hidden(
             #[inline(always)]
             |layer| {
-                let (below, above) = values.split_at_mut(layer.writes);
-                let out = &mut above[..blocks_for(layer.outputs)];
-                let (matrix, bias) = (
-                    weights.window(layer.weights, layer.bias - layer.weights),
-                    weights.window(layer.bias, out.len()),
-                );
+                let ((below, above), (read, written)) =
+                    (values.split_at_mut(layer.writes), active.split_at_mut(layer.writes / 4));
+                let (out, bias) =
+                    (&mut above[..blocks_for(layer.outputs)], weights.blocks(layer.bias, layer.end()));
+                let mut marks = Marks::new(written, layer.outputs);
                 combine_rows(
                     simd,
-                    matrix,
-                    factors(below, active, layer.reads, layer.inputs, layer.before),
-                    out,
+                    weights.blocks(layer.weights, layer.bias),
+                    inputs_of(layer, below, read),
+                    layer.padded_outputs(),
+                    #[inline(always)]
+                    |at, sum| {
+                        let sum = sum + bias.load::<S, Vector<S>>(simd, at);
+                        if layer.writes != last.reads {
+                            marks.set_unless::<S>(at, sum.simd_le(0.0));
+                        }
+                        store::<S>(layer.activation.begin::<S>(sum), numbers_mut(out), at);
+                    },
                 );
-                for (block, sum) in out.iter_mut().enumerate() {
-                    sum.store(sum.load(simd) + bias.load(simd, block));
-                }
-                layer.activation.apply_to(simd, out);
-                mark_nonzero(simd, out, layer.outputs, &mut active[layer.writes / 4..]);
+                layer.activation.complete(simd, out);
             },
         );
         let (below, above) = values.split_at_mut(last.writes);
-        let (matrix, out) =
-            (weights.window(last.weights, last.bias - last.weights), &mut numbers_mut(above)[..last.outputs]);
-        dot_rows(simd, matrix, &below[last.reads..][..blocks_for(last.inputs)], out);
-        for (index, sum) in out.iter_mut().enumerate() {
+        let (matrix, out) = (weights.blocks(last.weights, last.bias), &mut above[..blocks_for(last.outputs)]);
+        let sums = &mut numbers_mut(out)[..last.outputs];
+        dot_rows(simd, matrix, &below[last.reads..][..blocks_for(last.inputs)], sums);
+        for (index, sum) in sums.iter_mut().enumerate() {
             *sum += weights.number(LANES * last.bias + index);
         }
-        last.activation.apply_to(simd, &mut above[..blocks_for(last.outputs)]);
+        if last.activation != Activation::Identity {
+            for at in places::<S>(last.padded_outputs()) {
+                store::<S>(last.activation.begin::<S>(load(simd, numbers(out), at)), numbers_mut(out), at);
+            }
+            last.activation.complete(simd, out);
+        }
     }
 
     #[inline(always)]
     fn backward_with<S: Simd>(&mut self, simd: S, network: &Network, layers: Layers, by_output: &[f64]) {
         let Layers { first, inner, last } = layers;
         let (values, deltas) = (&self.values[..last.values_end()], &mut self.deltas[..last.values_end()]);
-        let (active, parameters) = (&self.active[..last.values_end() / 4], &network.parameters[..last.end()]);
+        let (active, parameters) =
+            (&mut self.active[..last.values_end() / 4], &network.parameters[..last.end()]);
 
-        let top = &mut deltas[last.writes..][..blocks_for(last.outputs)];
+        let (below, top) = deltas.split_at_mut(last.writes);
         for (delta, &derivative) in numbers_mut(top).iter_mut().zip(&by_output[..last.outputs]) {
             *delta = derivative as f32;
         }
-        last.activation.pull_back_through(simd, &values[last.writes..], top);
-        descend(simd, last, &parameters[last.weights..], values, active, deltas);
+        if last.activation != Activation::Identity {
+            for at in places::<S>(last.padded_outputs()) {
+                let (outputs, deltas) =
+                    (load(simd, numbers(&values[last.writes..]), at), load(simd, numbers(top), at));
+                store::<S>(last.activation.pull_back::<S>(outputs, deltas), numbers_mut(top), at);
+            }
+        }
+        let marks = Marks::new(&mut active[last.reads / 4..], last.inputs);
+        descend(
+            simd,
+            last,
+            &parameters[last.weights..],
+            deltas_of(last, top, &[]),
+            values,
+            below,
+            Some(marks),
+        );
         for layer in inner.iter().rev() {
+            let (below, above) = deltas.split_at_mut(layer.writes);
             if let Some(carried) = &mut self.carried
                 && layer.writes == last.reads
             {
-                carried.follow(
-                    simd,
-                    network,
-                    [layer, last],
-                    &values[layer.writes..],
-                    &active[layer.writes / 4..],
-                );
-                let (below, top) = deltas.split_at_mut(last.writes);
-                let out = &mut below[layer.reads..][..blocks_for(layer.inputs)];
-                carried.combine(simd, &numbers(top)[..last.outputs], out);
-                layer.before.pull_back_through(simd, &values[layer.reads..], out);
+                carried.follow(simd, network, layer, &active[layer.writes / 4..]);
+                let (sums, by_output) = (&carried.sums, numbers(&above[last.writes - layer.writes..]));
+                let few = |count: usize| Factors { values: &by_output[..count], rows: Chosen::Few };
+                if carried.follows_one_output() {
+                    descend(simd, layer, sums, few(1), values, below, None);
+                } else {
+                    descend(simd, layer, sums, few(2), values, below, None);
+                }
             } else {
-                descend(simd, layer, &network.transposed[layer.transposed..], values, active, deltas);
+                let matrix = &network.transposed[layer.transposed..];
+                descend(simd, layer, matrix, deltas_of(layer, above, active), values, below, None);
             }
         }
         if !first.is_last {
@@ -201,24 +230,32 @@ impl Pass {
     }
 }
 
-/// Carries the derivatives by a layer's outputs to its inputs. `matrix` has a row for each output.
+/// Writes the derivatives by a layer's inputs: the rows of `matrix` times `factors`. `marks` gets those that are on.
 #[inline(always)]
 fn descend<S: Simd>(
     simd: S,
     layer: &Layer,
     matrix: &[Block],
+    factors: Factors,
     values: &[Block],
-    active: &[u64],
     deltas: &mut [Block],
+    mut marks: Option<Marks>,
 ) {
-    let (below, above) = deltas.split_at_mut(layer.writes);
-    let out = &mut below[layer.reads..][..blocks_for(layer.inputs)];
-    let skipping = if layer.is_last { Activation::Identity } else { layer.activation };
+    let width = layer.padded_inputs();
+    let (inputs, out) =
+        (&numbers(&values[layer.reads..])[..width], &mut numbers_mut(&mut deltas[layer.reads..])[..width]);
     combine_rows(
         simd,
         Weights::plain(matrix),
-        factors(above, &active[layer.writes / 4..], 0, layer.outputs, skipping),
-        out,
+        factors,
+        width,
+        #[inline(always)]
+        |at, sum| {
+            let inputs = load(simd, inputs, at);
+            if let Some(marks) = &mut marks {
+                marks.set_unless::<S>(at, inputs.simd_le(0.0));
+            }
+            store::<S>(layer.before.pull_back::<S>(inputs, sum), out, at);
+        },
     );
-    layer.before.pull_back_through(simd, &values[layer.reads..], out);
 }

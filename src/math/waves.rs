@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-use super::kernel::numbers_mut;
+use super::block::numbers_mut;
 use super::{Block, Stream};
 
 /// Plane waves of random direction, length and phase.

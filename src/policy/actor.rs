@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Distribution, Diverged, Head, Policy, greedy_logits};
 use crate::env::Space;
-use crate::math::{Block, Pass, add_scaled};
+use crate::math::{Block, Network, Pass, Stream, add_scaled};
 
 /// A vector with one number for each of a policy's parameters θ.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +54,8 @@ pub struct Actor {
     distribution: Distribution,
     /// The observation that `pass` and `distribution` describe at θ. NaN, which equals nothing, if none.
     seen: Vec<f64>,
+    /// Whether `pass` is ahead of `distribution`.
+    is_unread: bool,
     by_output: Vec<f64>,
 }
 
@@ -76,6 +78,7 @@ impl Actor {
             },
             distribution: Distribution::over(spaces.actions),
             seen: vec![f64::NAN; spaces.observations.width()],
+            is_unread: false,
             by_output: vec![0.0; outputs],
         }
     }
@@ -104,9 +107,58 @@ impl Actor {
     pub fn at(&mut self, observation: &[f64]) -> Result<&Distribution, Diverged> {
         if self.seen != observation {
             self.evaluate(observation, None)?;
-            self.seen.iter_mut().zip(observation).for_each(|(seen, &value)| *seen = value);
+            self.remember(observation);
+        } else if let (true, Some(pass)) = (std::mem::take(&mut self.is_unread), &self.pass) {
+            self.distribution.read(Head::Softmax, pass.output())?;
         }
         Ok(&self.distribution)
+    }
+
+    /// Writes an action from π_θ(· | observation), or with a `tilt` from that of [`tilted`](Self::tilted). It is the
+    /// action that the distribution would sample.
+    #[inline]
+    pub fn sample(
+        &mut self,
+        observation: &[f64],
+        tilt: Option<(&Gradient, f64)>,
+        noise: &mut Stream,
+        action: &mut [f64],
+    ) -> Result<(), Diverged> {
+        let (Policy::Neural(network, Head::Softmax), Some(pass), 2) =
+            (&*self.policy, &mut self.pass, self.by_output.len())
+        else {
+            match tilt {
+                Some((direction, scale)) => self.tilted(observation, direction, scale)?.sample(noise, action),
+                None => self.at(observation)?.sample(noise, action),
+            }
+            return Ok(());
+        };
+        // Between two actions the draw can be turned into a gap of logits beforehand, and no step waits for a softmax.
+        let draw = noise.uniform();
+        let least_gap = libm::log((1.0 - draw) / draw);
+        let logits = forward(pass, network, observation, tilt);
+        let gap = f64::from(logits[1]) - f64::from(logits[0]);
+        action[0] = f64::from(gap >= least_gap);
+        if !gap.is_finite() {
+            self.distribution.read(Head::Softmax, logits)?;
+        }
+        self.is_unread = true;
+        self.remember(if tilt.is_some() { &[f64::NAN] } else { observation });
+        Ok(())
+    }
+
+    /// The distribution of the last [`sample`](Self::sample).
+    pub fn sampled(&self) -> Distribution {
+        let mut distribution = self.distribution.clone();
+        if let (true, Some(pass)) = (self.is_unread, &self.pass) {
+            distribution.read(Head::Softmax, pass.output()).expect("sampling checked the logits");
+        }
+        distribution
+    }
+
+    #[inline]
+    fn remember(&mut self, observation: &[f64]) {
+        self.seen.iter_mut().zip(observation).for_each(|(seen, &value)| *seen = value);
     }
 
     /// The distribution of the policy with parameters θ + scale · direction.
@@ -128,8 +180,7 @@ impl Actor {
         weight: f64,
         sum: &mut Gradient,
     ) -> Result<(), Diverged> {
-        self.differentiate(observation, action, weight)?;
-        if let (Policy::Neural(network, _), Some(pass)) = (&*self.policy, &self.pass) {
+        if let Some((network, pass)) = self.differentiate(observation, action, weight)? {
             pass.add_gradient(network, &mut sum.network);
         } else {
             let row = &mut sum.table[observation[0] as usize * self.by_output.len()..];
@@ -138,51 +189,30 @@ impl Actor {
         Ok(())
     }
 
-    /// ‖sum + ∇θ log π_θ(action | observation)‖₁, less a term that is the same for every action.
-    pub fn norm_after(
-        &mut self,
-        observation: &[f64],
-        action: &[f64],
-        sum: &Gradient,
-    ) -> Result<f64, Diverged> {
-        if let Policy::Tabular(rows) = &*self.policy {
-            // Only the action's own entry depends on the choice: it becomes x + 1 in place of x.
-            let (state, action) = (observation[0] as usize, action[0] as usize);
-            let x = sum.table[state * self.by_output.len() + action] - rows[state].probabilities()[action];
-            return Ok((2.0 * x + 1.0).clamp(-1.0, 1.0));
-        }
-        self.differentiate(observation, action, 1.0)?;
-        let (Policy::Neural(network, _), Some(pass)) = (&*self.policy, &self.pass) else { unreachable!() };
-        let change = pass.norm_change(network, &sum.network);
-        if change.is_finite() { Ok(change.into()) } else { Err(Diverged) }
-    }
-
     /// Adds `scale · direction` to θ.
     pub fn shift(&mut self, direction: &Gradient, scale: f64) -> Result<(), Diverged> {
         self.seen[0] = f64::NAN;
-        self.pass.iter_mut().for_each(Pass::forget);
+
         match Arc::make_mut(&mut self.policy) {
             Policy::Tabular(rows) => {
                 for (row, direction) in rows.iter_mut().zip(direction.table.chunks(self.by_output.len())) {
                     row.update(|action, logit| logit + scale * direction[action])?;
                 }
             }
-            Policy::Neural(network, _) => network.shift(&direction.network, scale as f32),
+            Policy::Neural(network, _) => {
+                network.shift(&direction.network, scale as f32);
+                self.pass.iter_mut().for_each(|pass| pass.renew(network));
+            }
         }
         Ok(())
     }
 
     #[inline]
     fn evaluate(&mut self, observation: &[f64], tilt: Option<(&Gradient, f64)>) -> Result<(), Diverged> {
-        self.seen[0] = f64::NAN;
+        (self.seen[0], self.is_unread) = (f64::NAN, false);
         match (&*self.policy, &mut self.pass, &mut self.distribution) {
             (Policy::Neural(network, head), Some(pass), distribution) => {
-                let output = match tilt {
-                    Some((direction, scale)) => {
-                        pass.forward_tilted(network, &direction.network, scale as f32, observation)
-                    }
-                    None => pass.forward(network, observation),
-                };
+                let output = forward(pass, network, observation, tilt);
                 match (head, &mut self.anchor, distribution) {
                     (
                         &Head::Greedy { epsilon },
@@ -218,13 +248,35 @@ impl Actor {
         }
     }
 
+    /// Finds `weight` times the derivatives of log π_θ(action | observation). A network's are in the pass.
     #[inline]
-    fn differentiate(&mut self, observation: &[f64], action: &[f64], weight: f64) -> Result<(), Diverged> {
+    pub(super) fn differentiate(
+        &mut self,
+        observation: &[f64],
+        action: &[f64],
+        weight: f64,
+    ) -> Result<Option<(&Network, &Pass)>, Diverged> {
         self.at(observation)?;
         self.distribution.score(action, weight, &mut self.by_output);
-        if let (Policy::Neural(network, _), Some(pass)) = (&*self.policy, &mut self.pass) {
-            pass.backward(network, &self.by_output);
+        let (Policy::Neural(network, _), Some(pass)) = (&*self.policy, &mut self.pass) else {
+            return Ok(None);
+        };
+        pass.backward(network, &self.by_output);
+        Ok(Some((network, pass)))
+    }
+}
+
+#[inline]
+fn forward<'a>(
+    pass: &'a mut Pass,
+    network: &Network,
+    observation: &[f64],
+    tilt: Option<(&Gradient, f64)>,
+) -> &'a [f32] {
+    match tilt {
+        Some((direction, scale)) => {
+            pass.forward_tilted(network, &direction.network, scale as f32, observation)
         }
-        Ok(())
+        None => pass.forward(network, observation),
     }
 }

@@ -8,6 +8,7 @@ mod file;
 mod gaussian;
 mod learner;
 mod rollouts;
+mod scores;
 mod starts;
 pub mod train;
 mod written;
@@ -19,6 +20,7 @@ pub use file::{MAX_FILE_BYTES, MAX_PARAMETERS, PolicyError};
 pub use gaussian::{DeviationFunction, Gaussian, MeanFunction};
 pub use learner::{Learner, returns_to_go, step_weights};
 pub use rollouts::{Rollouts, play_episode};
+pub use scores::Scores;
 use serde::{Deserialize, Serialize};
 pub use starts::Starts;
 

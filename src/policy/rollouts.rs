@@ -15,9 +15,7 @@ pub fn play_episode(
     mut visit: impl FnMut(&Transition),
 ) -> Result<(), Diverged> {
     while !walker.last().ends_episode() {
-        walker.step(|observation, action, noise| {
-            actor.at(observation).map(|policy| policy.sample(noise, action))
-        })?;
+        walker.step(|observation, action, noise| actor.sample(observation, None, noise, action))?;
         visit(walker.last());
     }
     Ok(())
