@@ -5,13 +5,12 @@
  * @param {() => unknown} work
  */
 export async function bestSeconds(rounds, work) {
-  let best = Number.POSITIVE_INFINITY;
-  for (let round = 0; round < rounds; round++) {
+  const timing = async () => {
     const started = performance.now();
     await work();
-    best = Math.min(best, (performance.now() - started) / 1000);
-  }
-  return best;
+    return (performance.now() - started) / 1000;
+  };
+  return (await leastOfEach(rounds, [timing]))[0];
 }
 
 /**

@@ -158,7 +158,7 @@ impl Model {
         for start in starts.cycle().take(count) {
             let (mut state, mut weight) = (start.observation.to_vec(), 1.0);
             for _ in 0..context.horizon {
-                actor.at(&state)?.sample(&mut self.stream, &mut action);
+                actor.sample(&state, None, &mut self.stream, &mut action)?;
                 let (reward, survival) = self.step(&mut state, &action, &mut input);
                 total += weight * reward;
                 weight *= context.gamma * survival;

@@ -15,24 +15,44 @@ const MOST_OUTPUTS: usize = 2;
 /// The sums start afresh this often, before rounding adds up.
 const USES: u32 = 64;
 
-/// The weights w of each output that is followed. The derivatives by a softmax's logits add up to 0, so its last
-/// output is left out, and the others are taken relative to it.
-pub(super) fn followed_weights(network: &Network, is_softmax: bool) -> Option<Vec<Vec<f32>>> {
-    let Layers { inner: [.., layer], last, .. } = Layers::of(&network.layers) else { return None };
-    let mut rows = numbers(&network.parameters[last.weights..last.bias]).chunks_exact(last.padded_inputs());
-    let base = is_softmax.then(|| rows.next_back()).flatten();
-    let relative =
-        |row: &[f32]| (0..last.inputs).map(|unit| row[unit] - base.map_or(0.0, |base| base[unit])).collect();
-    let gains = layer.activation == Activation::Relu
-        && last.activation == Activation::Identity
-        && (1..=MOST_OUTPUTS).contains(&rows.len());
-    gains.then(|| rows.map(relative).collect())
+/// The weights w of each output that is followed.
+#[derive(Clone, Debug)]
+pub(super) struct Followed {
+    /// The derivatives by a softmax's logits add up to 0, so the others are taken relative to the last.
+    is_softmax: bool,
+    pub weights: Vec<Vec<f32>>,
+}
+
+impl Followed {
+    /// With the last hidden layer. None for a network that would not gain.
+    pub fn new(network: &Network, is_softmax: bool) -> Option<(Self, &Layer)> {
+        let Layers { inner: [.., layer], last, .. } = Layers::of(&network.layers) else { return None };
+        let count = last.outputs - usize::from(is_softmax);
+        let gains = layer.activation == Activation::Relu
+            && last.activation == Activation::Identity
+            && (1..=MOST_OUTPUTS).contains(&count);
+        gains.then(|| {
+            let mut followed = Self { is_softmax, weights: vec![vec![0.0; last.inputs]; count] };
+            followed.read(network);
+            (followed, layer)
+        })
+    }
+
+    fn read(&mut self, network: &Network) {
+        let last = Layers::of(&network.layers).last;
+        let weight = |output, unit| numbers(&network.parameters)[last.weight_index(output, unit)];
+        for (output, weights) in self.weights.iter_mut().enumerate() {
+            for (unit, own) in weights.iter_mut().enumerate() {
+                *own =
+                    weight(output, unit) - if self.is_softmax { weight(last.outputs - 1, unit) } else { 0.0 };
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Carried {
-    is_softmax: bool,
-    weights: Vec<Vec<f32>>,
+    pub followed: Followed,
     /// A row for each output that is followed.
     pub sums: Vec<Block>,
     /// The units that the sums hold.
@@ -41,26 +61,19 @@ pub(super) struct Carried {
 }
 
 impl Carried {
-    /// None for a network that would not gain.
     pub fn new(network: &Network, is_softmax: bool) -> Option<Self> {
-        let weights = followed_weights(network, is_softmax)?;
-        let layer = Layers::of(&network.layers).inner.last()?;
-        Some(Self {
-            is_softmax,
-            sums: vec![Block::default(); weights.len() * blocks_for(layer.inputs)],
-            weights,
+        Followed::new(network, is_softmax).map(|(followed, layer)| Self {
+            sums: vec![Block::default(); followed.weights.len() * blocks_for(layer.inputs)],
+            followed,
             active: vec![0; layer.outputs.div_ceil(64)],
             uses_left: 0,
         })
     }
 
-    /// For the same network with other parameters.
-    pub fn renewed(&self, network: &Network) -> Option<Self> {
-        Self::new(network, self.is_softmax)
-    }
-
-    pub fn follows_one_output(&self) -> bool {
-        self.weights.len() == 1
+    /// Hears that the network's parameters have changed.
+    pub fn renew(&mut self, network: &Network) {
+        self.followed.read(network);
+        self.uses_left = 0;
     }
 
     /// Brings the sums up to date with the outputs of `layer`, of which those in `active` are on.
@@ -76,7 +89,8 @@ impl Carried {
             (Weights::plain(&network.transposed[layer.transposed..]), layer.padded_inputs());
         let words = layer.outputs.div_ceil(64);
         let rows = Chosen::Flipped(&self.active[..words], &active[..words]);
-        for (sum, weights) in numbers_mut(&mut self.sums).chunks_exact_mut(width).zip(&self.weights) {
+        for (sum, weights) in numbers_mut(&mut self.sums).chunks_exact_mut(width).zip(&self.followed.weights)
+        {
             combine_rows(
                 simd,
                 matrix,

@@ -73,7 +73,6 @@ impl<S: Simd> Sink<S> for NormChange<'_, S> {
 
 impl Pass {
     /// Adds the gradient of the last [`backward`](Self::backward) to `sum`.
-    #[inline]
     pub fn add_gradient(&self, network: &Network, sum: &mut [Block]) {
         with_layers!(self.level, network, simd, layers => self.emit(simd, layers, &mut sum[..layers.last.end()], false));
     }
@@ -117,13 +116,13 @@ impl Pass {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use fearless_simd::Level;
 
     use super::super::{Activation, NormedSum, Purpose, Standardiser, Stream};
     use super::*;
 
-    fn levels() -> Vec<Level> {
+    pub fn levels() -> Vec<Level> {
         let best = Level::new();
         #[cfg(target_arch = "x86_64")]
         let lower = [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];

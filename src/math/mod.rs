@@ -4,6 +4,7 @@
 //! nothing is fused, and transcendental functions come from `libm` or from plain arithmetic here.
 
 mod activation;
+mod batch;
 mod block;
 mod carried;
 mod evolution;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::block::{Block, LANES, blocks_for, numbers, numbers_mut};
-use super::kernel::add_scaled;
+use super::kernel::{Weights, add_scaled};
 use super::layer::{self, Layer, Layers};
 use super::{Activation, Stream, Tally};
 
@@ -160,6 +160,25 @@ impl Network {
     pub fn shift(&mut self, direction: &[Block], scale: f32) {
         add_scaled(&mut self.parameters, direction, scale);
         self.transpose();
+    }
+
+    /// Writes the standardised input, and what its gains and offsets make of that.
+    #[inline(always)]
+    pub(super) fn read_input(
+        &self,
+        weights: Weights,
+        input: &[f64],
+        standardised: &mut [f32],
+        values: &mut [f32],
+    ) {
+        let (count, Standardiser { scale, shift, clip }) = (standardised.len(), &self.standardiser);
+        let (input, scale, shift, values) =
+            (&input[..count], &scale[..count], &shift[..count], &mut values[..count]);
+        for (index, kept) in standardised.iter_mut().enumerate() {
+            let mapped = input[index] as f32 * scale[index] + shift[index];
+            *kept = clip.map_or(mapped, |clip| mapped.clamp(-clip, clip));
+            values[index] = *kept * weights.number(index) + weights.number(LANES * blocks_for(count) + index);
+        }
     }
 
     fn transpose(&mut self) {

@@ -7,10 +7,10 @@
 use fearless_simd::prelude::*;
 
 use super::block::{Block, blocks_for, numbers};
-use super::carried::followed_weights;
+use super::carried::Followed;
 use super::gradient::{NormChange, Sink};
 use super::kernel::{Chosen, Factors, add_outer};
-use super::layer::{Layer, Layers, with_layers};
+use super::layer::{Layer, with_layers};
 use super::pass::deltas_of;
 use super::{Network, Pass};
 
@@ -37,8 +37,7 @@ struct Deferred {
 impl NormedSum {
     /// Zeros. `is_softmax` promises that the derivatives by the outputs add up to 0.
     pub fn new(network: &Network, is_softmax: bool) -> Self {
-        let layer = Layers::of(&network.layers).inner.last();
-        let deferred = followed_weights(network, is_softmax).zip(layer).map(|(weights, layer)| Deferred {
+        let deferred = Followed::new(network, is_softmax).map(|(Followed { weights, .. }, layer)| Deferred {
             rows: vec![Block::default(); layer.outputs * blocks_for(layer.inputs)],
             owed: vec![Block::default(); weights.len() * blocks_for(layer.inputs)],
             weights,
@@ -49,7 +48,6 @@ impl NormedSum {
     }
 
     /// Adds the gradient of the last backward pass.
-    #[inline]
     pub fn add(&mut self, network: &Network, pass: &Pass) {
         let Some(deferred) = &mut self.deferred else { return pass.add_gradient(network, &mut self.sum) };
         with_layers!(pass.level, network, simd, layers => {

@@ -70,18 +70,16 @@ impl Pass {
 
     /// Hears that the network's parameters have changed.
     pub fn renew(&mut self, network: &Network) {
-        self.carried = self.carried.take().and_then(|carried| carried.renewed(network));
+        self.carried.iter_mut().for_each(|carried| carried.renew(network));
     }
 
     /// The network's output.
-    #[inline]
     pub fn forward(&mut self, network: &Network, input: &[f64]) -> &[f32] {
         with_layers!(self.level, network, simd, layers => self.forward_with(simd, network, layers, Weights::plain(&network.parameters), input));
         self.output()
     }
 
     /// The output that the network would give with `scale · direction` added to its parameters.
-    #[inline]
     pub fn forward_tilted(
         &mut self,
         network: &Network,
@@ -105,7 +103,6 @@ impl Pass {
     }
 
     /// Carries the derivative by each output back through the last [`forward`](Self::forward).
-    #[inline]
     pub fn backward(&mut self, network: &Network, by_output: &[f64]) {
         with_layers!(self.level, network, simd, layers => self.backward_with(simd, network, layers, by_output));
     }
@@ -119,22 +116,16 @@ impl Pass {
         weights: Weights,
         input: &[f64],
     ) {
-        let (Layers { first, last, .. }, standardiser) = (layers, &network.standardiser);
+        let Layers { first, last, .. } = layers;
         let (weights, count) = (weights.blocks(0, last.end()), first.inputs);
         let (values, active) =
             (&mut self.values[..last.values_end()], &mut self.active[..last.values_end() / 4]);
 
-        let (input, scale, shift) =
-            (&input[..count], &standardiser.scale[..count], &standardiser.shift[..count]);
-        for (index, kept) in self.standardised[..count].iter_mut().enumerate() {
-            let mapped = input[index] as f32 * scale[index] + shift[index];
-            *kept = standardiser.clip.map_or(mapped, |clip| mapped.clamp(-clip, clip));
-            numbers_mut(values)[index] =
-                *kept * weights.number(index) + weights.number(LANES * blocks_for(count) + index);
-        }
+        network.read_input(weights, input, &mut self.standardised[..count], numbers_mut(values));
         layers.for_each_hidden(
             #[inline(always)]
             |layer| {
+                let (layer, is_marked) = (&{ *layer }, layer.writes != last.reads);
                 let ((below, above), (read, written)) =
                     (values.split_at_mut(layer.writes), active.split_at_mut(layer.writes / 4));
                 let (out, bias) =
@@ -148,7 +139,7 @@ impl Pass {
                     #[inline(always)]
                     |at, sum| {
                         let sum = sum + bias.load::<S, Vector<S>>(simd, at);
-                        if layer.writes != last.reads {
+                        if is_marked {
                             marks.set_unless::<S>(at, sum.simd_le(0.0));
                         }
                         store::<S>(layer.activation.begin::<S>(sum), numbers_mut(out), at);
@@ -208,7 +199,7 @@ impl Pass {
                 carried.follow(simd, network, layer, &active[layer.writes / 4..]);
                 let (sums, by_output) = (&carried.sums, numbers(&above[last.writes - layer.writes..]));
                 let few = |count: usize| Factors { values: &by_output[..count], rows: Chosen::Few };
-                if carried.follows_one_output() {
+                if carried.followed.weights.len() == 1 {
                     descend(simd, layer, sums, few(1), values, below, None);
                 } else {
                     descend(simd, layer, sums, few(2), values, below, None);

@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
+use super::batch::{self, Batch};
 use super::{Block, Network, Pass, Standardiser, Stream, Tally};
 
 const DECAY: [f32; 2] = [0.9, 0.999];
@@ -44,12 +45,13 @@ impl Adam {
 pub struct Trainer {
     network: Network,
     pass: Pass,
+    batch: Batch,
     adam: Adam,
 }
 
 impl Trainer {
     /// Examples in one update.
-    pub const BATCH: usize = 32;
+    pub const BATCH: usize = batch::SIZE;
 
     /// A random ReLU network whose inputs are standardised over `inputs`, which are given row after row.
     pub fn new(inputs: &[f64], width: usize, layers: &[usize], stream: &mut Stream) -> Self {
@@ -57,7 +59,12 @@ impl Trainer {
         let columns: Vec<Tally> =
             (0..width).map(|column| inputs[column..].iter().step_by(stride).copied().collect()).collect();
         let network = Network::random(Standardiser::fitted(&columns), layers, stream);
-        Self { pass: Pass::new(&network), adam: Adam::new(network.zeros().len()), network }
+        Self {
+            pass: Pass::new(&network),
+            batch: Batch::new(&network),
+            adam: Adam::new(network.zeros().len()),
+            network,
+        }
     }
 
     /// Makes every output 0, to begin with.
@@ -84,19 +91,18 @@ impl Trainer {
         mut slope: impl FnMut(usize, &[f32], &mut [f64]),
     ) {
         let (width, updates) = (self.network.inputs(), examples.div_ceil(Self::BATCH));
-        let (mut gradient, mut by_output) = (self.network.zeros(), vec![0.0; self.network.outputs()]);
+        let (mut gradient, mut picked) = (self.network.zeros(), [0; Self::BATCH]);
         for update in 0..updates {
-            gradient.fill(Block::default());
-            for _ in 0..Self::BATCH {
+            for (example, picked) in picked.iter_mut().enumerate() {
                 let (row, number) = pick();
-                slope(
-                    number,
-                    self.pass.forward(&self.network, &inputs[row * width..][..width]),
-                    &mut by_output,
-                );
-                self.pass.backward(&self.network, &by_output);
-                self.pass.add_gradient(&self.network, &mut gradient);
+                self.batch.read(&self.network, example, &inputs[row * width..][..width]);
+                *picked = number;
             }
+            self.batch.differentiate(
+                &self.network,
+                |example, output, out| slope(picked[example], output, out),
+                &mut gradient,
+            );
             self.adam.normalise(&mut gradient);
             self.network.shift(&gradient, -learning_rate * (1.0 - update as f32 / updates as f32));
         }

@@ -99,9 +99,11 @@ impl Categorical {
 
     /// The chance of each action, given that the draw of [`sample`](Self::sample) lies between `low` and `high`.
     pub fn confined(&self, [low, high]: [f64; 2]) -> impl Iterator<Item = f64> {
+        let per_width = 1.0 / (high - low);
         self.probabilities.iter().scan(0.0, move |cumulative, probability| {
             let from = std::mem::replace(cumulative, *cumulative + probability);
-            Some((high.min(*cumulative) - low.max(from)).max(0.0) / (high - low))
+            let is_within = *cumulative > low && from < high;
+            Some(if is_within { (high.min(*cumulative) - low.max(from)) * per_width } else { 0.0 })
         })
     }
 

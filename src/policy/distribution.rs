@@ -1,5 +1,7 @@
 //! A policy's distribution over actions in one state.
 
+use std::sync::LazyLock;
+
 use super::{Categorical, Gaussian, Head};
 use crate::env::Space;
 use crate::math::{Stream, normal_quantile};
@@ -69,7 +71,7 @@ impl Distribution {
     }
 
     /// How much more the upper half of the quantiles `[low, high]` has than their whole, on average, of each of: the
-    /// indicators of all actions but the last, or z and z²/√2 for a standardised coordinate z.
+    /// indicators of all actions but the last, or z and z²/√2 for a standardised coordinate z, whose halves are whole eighths.
     pub(crate) fn contrast_halves(&self, [low, high]: [f64; 2], contrasts: &mut Vec<f64>) {
         let middle = low.midpoint(high);
         contrasts.clear();
@@ -79,7 +81,10 @@ impl Distribution {
             contrasts.pop();
             return;
         }
-        let [low_end, centre, high_end] = [low, middle, high].map(normal_integrals);
+        static EIGHTHS: LazyLock<[[f64; 2]; 9]> =
+            LazyLock::new(|| std::array::from_fn(|eighths| normal_integrals(eighths as f64 / 8.0)));
+        let [low_end, centre, high_end] =
+            [low, middle, high].map(|quantile| EIGHTHS[(8.0 * quantile) as usize]);
         contrasts
             .extend([0, 1].map(|term| (high_end[term] - 2.0 * centre[term] + low_end[term]) / (high - low)));
     }

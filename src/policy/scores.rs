@@ -47,6 +47,7 @@ impl Scores {
     }
 
     /// ‖S + ∇θ log π_θ(action | observation)‖₁, less a term that is the same for every action.
+    #[inline]
     pub fn norm_after(&mut self, observation: &[f64], action: &[f64]) -> Result<f64, Diverged> {
         let change = match &mut self.sum {
             Sum::Table(sum) => {

@@ -106,6 +106,31 @@ proptest! {
 }
 
 #[test]
+fn a_quick_sample_is_the_action_that_the_distribution_gives() {
+    let mut stream = Stream::new(0, 0, 0, Purpose::Training);
+    let network = Network::random(Standardiser::identity(2), &[8, 2], &mut stream);
+    let policy = Arc::new(Policy::Neural(network, Head::Softmax));
+    let (mut quick, mut plain, mut tilt) =
+        (Actor::new(&policy), Actor::new(&policy), Gradient::zeros(&policy));
+    plain.add_score(&[1.0, 2.0], &[1.0], 1.0, &mut tilt).unwrap();
+    for step in 0..4000 {
+        // The largest inputs give logits so far apart that a probability is 0.
+        let input = [stream.normal() * [1.0, 10.0, 1e5][step % 3], stream.normal()];
+        let (tilt, mut ours, mut theirs) = ((step % 2 == 0).then_some((&tilt, -0.5)), [0.0], [0.0]);
+        quick.sample(&input, tilt, &mut stream.clone(), &mut ours).unwrap();
+        match tilt {
+            Some((direction, scale)) => plain.tilted(&input, direction, scale),
+            None => plain.at(&input),
+        }
+        .unwrap()
+        .sample(&mut stream, &mut theirs);
+        assert_eq!((ours, &quick.sampled()), (theirs, plain.distribution()));
+        assert_eq!(quick.at(&input), plain.at(&input));
+    }
+    assert!(quick.sample(&[f64::NAN, 0.0], None, &mut stream, &mut [0.0]).is_err());
+}
+
+#[test]
 fn a_table_has_the_score_of_finite_differences() {
     let mut actor = Actor::new(&Arc::new(policy(r#""logits": [[0, 0, 0], [0.3, -1, 2]]"#)));
     let mut score = Gradient::zeros(actor.policy());
