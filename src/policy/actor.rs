@@ -2,45 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Distribution, Diverged, Head, Policy, greedy_logits};
+use super::categorical::plainly_second;
+use super::{Distribution, Diverged, Gradient, Head, Policy, greedy_logits};
 use crate::env::Space;
-use crate::math::{Block, Network, Pass, Stream, add_scaled};
-
-/// A vector with one number for each of a policy's parameters θ.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Gradient {
-    /// A tabular policy's, state by state.
-    pub table: Vec<f64>,
-    /// A network's, in its layout.
-    pub network: Vec<Block>,
-}
-
-impl Gradient {
-    /// Zeros in the shape of `policy`.
-    pub fn zeros(policy: &Policy) -> Self {
-        match policy {
-            Policy::Tabular(_) => Self { table: vec![0.0; policy.parameter_count()], network: Vec::new() },
-            Policy::Neural(network, _) => Self { table: Vec::new(), network: network.zeros() },
-        }
-    }
-
-    /// Sets every number to zero.
-    pub fn clear(&mut self) {
-        self.table.fill(0.0);
-        self.network.fill(Block::default());
-    }
-
-    /// Its numbers, with any padding.
-    pub fn numbers(&self) -> impl Iterator<Item = f64> {
-        self.table.iter().copied().chain(self.network.iter().flat_map(|block| block.0).map(f64::from))
-    }
-
-    /// Adds `scale · other`.
-    pub fn add_scaled(&mut self, other: &Self, scale: f64) {
-        self.table.iter_mut().zip(&other.table).for_each(|(ours, theirs)| *ours += scale * theirs);
-        add_scaled(&mut self.network, &other.network, scale as f32);
-    }
-}
+use crate::math::{Network, Pass, Stream};
 
 /// A policy with the buffers that evaluate it. It remembers the last observation, so that asking for a
 /// distribution and then for its gradient costs one forward pass.
@@ -115,7 +80,7 @@ impl Actor {
     }
 
     /// Writes an action from π_θ(· | observation), or with a `tilt` from that of [`tilted`](Self::tilted). It is the
-    /// action that the distribution would sample.
+    /// action that the distribution would sample, but between two actions it seldom waits for the softmax.
     #[inline]
     pub fn sample(
         &mut self,
@@ -133,16 +98,17 @@ impl Actor {
             }
             return Ok(());
         };
-        // Between two actions the draw can be turned into a gap of logits beforehand, and no step waits for a softmax.
         let draw = noise.uniform();
-        let least_gap = libm::log((1.0 - draw) / draw);
         let logits = forward(pass, network, observation, tilt);
-        let gap = f64::from(logits[1]) - f64::from(logits[0]);
-        action[0] = f64::from(gap >= least_gap);
-        if !gap.is_finite() {
+        let plain = plainly_second(f64::from(logits[1]) - f64::from(logits[0]), draw);
+        if let Some(is_second) = plain {
+            action[0] = is_second.into();
+        } else {
+            action[0] = draw;
             self.distribution.read(Head::Softmax, logits)?;
+            self.distribution.invert(action);
         }
-        self.is_unread = true;
+        self.is_unread = plain.is_some();
         self.remember(if tilt.is_some() { &[f64::NAN] } else { observation });
         Ok(())
     }

@@ -115,3 +115,13 @@ impl Categorical {
             .map(move |(index, probability)| f64::from(index == action) - probability)
     }
 }
+
+/// Whether a draw u takes the second of two actions, whose logit is `gap` above the first's. None if it is a close call.
+///
+/// It does if gap ≥ ln((1 − u)/u). A number's bits, read as a whole number, are its logarithm to within 0.06.
+#[inline(always)]
+pub(super) fn plainly_second(gap: f64, draw: f64) -> Option<bool> {
+    let bits = (1.0 - draw).to_bits() as i64 - draw.to_bits() as i64;
+    let excess = gap - bits as f64 * (std::f64::consts::LN_2 * f64::EPSILON);
+    (excess.abs() > 0.0625 && excess.is_finite()).then_some(excess > 0.0)
+}

@@ -113,7 +113,7 @@ fn a_quick_sample_is_the_action_that_the_distribution_gives() {
     let (mut quick, mut plain, mut tilt) =
         (Actor::new(&policy), Actor::new(&policy), Gradient::zeros(&policy));
     plain.add_score(&[1.0, 2.0], &[1.0], 1.0, &mut tilt).unwrap();
-    for step in 0..4000 {
+    for step in 0..30_000 {
         // The largest inputs give logits so far apart that a probability is 0.
         let input = [stream.normal() * [1.0, 10.0, 1e5][step % 3], stream.normal()];
         let (tilt, mut ours, mut theirs) = ((step % 2 == 0).then_some((&tilt, -0.5)), [0.0], [0.0]);
