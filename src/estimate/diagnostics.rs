@@ -1,6 +1,6 @@
 //! Measures of the data itself (Zhong 2021, sections 3.6, 5.3 and 5.4). They have no true value to be scored by.
 
-use super::{Estimate, Estimator, EstimatorEntry, Evidence, Missing, Needs, Outcome, Reader, ris};
+use super::{Estimate, Estimator, EstimatorEntry, Evidence, Missing, Needs, Outcome, Reader, SharedFit, ris};
 use crate::env::{Space, Transition};
 use crate::policy::{Actor, Gradient};
 
@@ -10,6 +10,7 @@ pub const SAMPLING_ERROR: EstimatorEntry = EstimatorEntry {
     title: "Sampling error",
     help: "The KL divergence of the data's own policy from π.",
     settings: &[],
+    shares: Some(|_| SharedFit::Behaviour(Default::default())),
     build: |_, _| Box::new(Reader(sampling_error)),
     ..ris::ENTRY
 };
@@ -24,6 +25,7 @@ pub const PAIRS: EstimatorEntry = EstimatorEntry {
     fits_model: false,
     settings: &[],
     reads: None,
+    shares: None,
     build: |context, _| {
         let actions =
             if let Space::Discrete(actions) = context.policy.spaces().actions { actions } else { 0 };
@@ -41,6 +43,7 @@ pub const GRADIENT: EstimatorEntry = EstimatorEntry {
     fits_model: false,
     settings: &[],
     reads: None,
+    shares: None,
     build: |context, _| {
         Box::new(MeanScore {
             actor: Actor::new(&context.policy),

@@ -8,7 +8,7 @@ use super::critic::{self, Opinion, Split};
 use super::outcome::EPISODES_FOR_INTERVAL;
 use super::pdis::PerDecision;
 use super::pdwis::PerDecisionWeighted;
-use super::{Estimate, Estimator, EstimatorEntry, Evidence, Needs, NoInterval, Outcome, Reader};
+use super::{Estimate, Estimator, EstimatorEntry, Evidence, Needs, NoInterval, Outcome, Reader, SharedFit};
 use crate::collect::drbpg;
 use crate::math::Tally;
 
@@ -27,6 +27,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     fits_model: true,
     settings: &[],
     reads: Some(|steps| critic::cost(steps, 1)),
+    shares: Some(|_| SharedFit::Critic),
     build: |_, _| {
         Box::new(Reader(|evidence| {
             Ok(Estimate { interval: Err(NoInterval::NoFormula), ..ordinary(evidence, evidence.opinions()?)? })
@@ -49,6 +50,7 @@ pub const CROSS_FITTED_ENTRY: EstimatorEntry = EstimatorEntry {
     title: "Cross-fitted doubly robust",
     help: "DR in which each episode is corrected by a critic that never saw it.",
     reads: Some(|steps| critic::cost(steps, FOLDS)),
+    shares: None,
     build: |_, _| Box::new(Reader(cross_fitted)),
     ..ENTRY
 };
@@ -60,6 +62,7 @@ pub const SEQUENTIAL_ENTRY: EstimatorEntry = EstimatorEntry {
     help: "DR in which each episode is corrected by a critic of earlier ones.",
     settings: &[drbpg::MODEL_EPISODES],
     reads: Some(|steps| 2.0 * critic::cost(steps, 1)),
+    shares: None,
     build: |_, values| Box::new(Sequential(drbpg::fits(values).map(|count| count as usize).collect())),
     ..ENTRY
 };
@@ -144,7 +147,6 @@ fn errors(
     let (gamma, (powers, _)) = (evidence.context.gamma, evidence.context.clock());
     steps.map(move |(index, log_weight)| {
         let (step, opinion) = (evidence.dataset.step(index), opinions[index]);
-
         Error {
             discounted: powers[step.t] * Opinion::error(&opinions[index..], &step, gamma),
             log_weight,

@@ -8,14 +8,22 @@ use super::critic::{self, Opinion, Split};
 use super::{Context, Dataset, Estimator, Missing, Outcome};
 use crate::policy::Policy;
 
+/// A fit that several estimators can read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SharedFit {
+    /// That of [`Evidence::behaviour`].
+    Behaviour(Model),
+    /// That of [`Evidence::opinions`].
+    Critic,
+}
+
 /// What an estimator reads. Each fit is made when first asked for, and dropped with this.
 pub struct Evidence<'a> {
     /// The policy, the discount and the horizon.
     pub context: &'a Context,
     /// The steps so far. Empty unless some estimator's entry says that it reads them.
     pub dataset: &'a Dataset,
-    /// Only the last is kept, since each is as long as the data.
-    behaviour: RefCell<Option<(Model, Rc<Fit>)>>,
+    behaviours: RefCell<Vec<(Model, Rc<Fit>)>>,
     counted_value: OnceCell<Option<f64>>,
     opinions: OnceCell<Result<Vec<Opinion>, Missing>>,
 }
@@ -26,7 +34,7 @@ impl<'a> Evidence<'a> {
         Self {
             context,
             dataset,
-            behaviour: RefCell::default(),
+            behaviours: RefCell::default(),
             counted_value: OnceCell::new(),
             opinions: OnceCell::new(),
         }
@@ -34,17 +42,12 @@ impl<'a> Evidence<'a> {
 
     /// The policy of this kind that is most likely to have made the finished episodes.
     pub fn behaviour(&self, model: Model) -> Result<Rc<Fit>, Missing> {
-        let fit = match self.behaviour.take().filter(|(last, _)| *last == model) {
-            Some((_, fit)) => fit,
-            None => Fit::new(
-                &self.context.policy,
-                self.dataset,
-                self.dataset.finished().cloned().collect(),
-                model,
-            )?
-            .into(),
-        };
-        self.behaviour.replace(Some((model, Rc::clone(&fit))));
+        if let Some((_, fit)) = self.behaviours.borrow().iter().find(|(known, _)| *known == model) {
+            return Ok(Rc::clone(fit));
+        }
+        let episodes = self.dataset.finished().cloned().collect();
+        let fit = Rc::new(Fit::new(&self.context.policy, self.dataset, episodes, model)?);
+        self.behaviours.borrow_mut().push((model, Rc::clone(&fit)));
         Ok(fit)
     }
 

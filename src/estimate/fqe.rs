@@ -29,6 +29,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     fits_model: true,
     settings: &[],
     reads: Some(|steps| 2.5 * (ROUNDS * examples(steps as usize)) as f64 + 8.0 * steps),
+    shares: None,
     build: |_, _| Box::new(Reader(estimate)),
 };
 
@@ -58,7 +59,6 @@ struct Problem<'a> {
 impl<'a> Problem<'a> {
     fn new(context: &'a Context, dataset: &'a Dataset) -> Result<Self, Diverged> {
         let (powers, time_left) = context.clock();
-
         let (mut actor, mut inputs, mut discounts, mut basis) =
             (Actor::new(&context.policy), Vec::new(), Vec::new(), Vec::new());
         for step in dataset.steps() {

@@ -29,6 +29,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     fits_model: true,
     settings: &[],
     reads: Some(|steps| 3.0 * examples(steps as usize) as f64 + 2.5 * (16.0 * steps).clamp(2e4, 4e6)),
+    shares: None,
     build: |_, _| Box::new(Reader(estimate)),
 };
 

@@ -5,7 +5,6 @@ pub mod critic;
 mod dataset;
 pub mod diagnostics;
 pub mod dr;
-
 mod evidence;
 pub mod fqe;
 pub mod mb;
@@ -22,7 +21,7 @@ use std::sync::Arc;
 
 pub use dataset::{Dataset, Episode, Step};
 use dyn_clone::DynClone;
-pub use evidence::{Evidence, Reader};
+pub use evidence::{Evidence, Reader, SharedFit};
 pub use outcome::{EPISODES_FOR_INTERVAL, Estimate, Missing, NoInterval, Outcome};
 pub use weights::WeightedSum;
 
@@ -113,6 +112,8 @@ pub struct EstimatorEntry {
     /// If it reads the whole dataset: the cost of doing so once on this many steps of continuous states,
     /// counted in plain steps of a policy. A trial keeps its steps only if some estimator has this.
     pub reads: Option<fn(f64) -> f64>,
+    /// The fit that makes up most of that cost, if [`Evidence`] makes it once for all who ask.
+    pub shares: Option<fn(&Values) -> SharedFit>,
     /// Builds it for one trial's data.
     pub build: fn(&Context, &Values) -> Box<dyn Estimator>,
 }

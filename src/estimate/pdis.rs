@@ -15,6 +15,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     fits_model: false,
     settings: &[],
     reads: None,
+    shares: None,
     build: |_, _| Box::new(PerDecision::default()),
 };
 

@@ -14,6 +14,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     fits_model: false,
     settings: &[],
     reads: None,
+    shares: None,
     build: |_, _| Box::new(PerDecisionWeighted::default()),
 };
 

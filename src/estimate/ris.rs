@@ -7,7 +7,8 @@ use super::behaviour::{Fit, Form, Model};
 use super::critic::{self, Split};
 use super::pdis::PerDecision;
 use super::{
-    Estimate, Estimator, EstimatorEntry, Evidence, Missing, Needs, NoInterval, Outcome, WeightedSum, dr,
+    Estimate, Estimator, EstimatorEntry, Evidence, Missing, Needs, NoInterval, Outcome, SharedFit,
+    WeightedSum, dr,
 };
 use crate::setting::{Applies, Kind, Setting, Values};
 
@@ -40,6 +41,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     fits_model: false,
     settings: &[HISTORY, FORM],
     reads: Some(|steps| 3.0 * steps),
+    shares: Some(|values| SharedFit::Behaviour(model(values))),
     build: |_, values| {
         swapped(values, |evidence, model| {
             returns(evidence, model).and_then(|sum| sum.estimate(sum.ordinary_mean()))
@@ -76,6 +78,7 @@ pub const DOUBLY_ROBUST_ENTRY: EstimatorEntry = EstimatorEntry {
     in_thesis: false,
     fits_model: true,
     reads: Some(|steps| 3.0 * steps + critic::cost(steps / 2.0, 1)),
+    shares: None,
     build: |_, values| swapped(values, doubly_robust),
     ..ENTRY
 };
@@ -90,12 +93,16 @@ impl Estimator for Swapped {
 }
 
 fn swapped(values: &Values, estimate: fn(&Evidence, Model) -> Outcome) -> Box<dyn Estimator> {
+    Box::new(Swapped(model(values), estimate))
+}
+
+fn model(values: &Values) -> Model {
     let form = match values.whole(&FORM) as usize {
         0 => Form::Refit,
         1 => Form::Linear,
         place => Form::Network(place - 2),
     };
-    Box::new(Swapped(Model { history: values.whole(&HISTORY) as usize, form }, estimate))
+    Model { history: values.whole(&HISTORY) as usize, form }
 }
 
 fn returns(evidence: &Evidence, model: Model) -> Result<WeightedSum, Missing> {

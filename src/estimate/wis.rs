@@ -13,6 +13,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     fits_model: false,
     settings: &[],
     reads: None,
+    shares: None,
     build: |_, _| Box::new(Weighted::default()),
 };
 

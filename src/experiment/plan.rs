@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::{MAX_EPISODES, MAX_TRIAL_BYTES};
+use super::settings::MAX_EPISODES;
 use super::{
     Experiment, FloorPlan, Job, Outline, PolicyChoice, Run, Schedule, Summary, TruthPlan, Unit, cost,
     floor_chunk, truth_chunk,
 };
-use crate::env::Spaces;
+use crate::env::{Spaces, Task};
 use crate::estimate::Outcome;
 use crate::math::{Purpose, Stream};
 use crate::policy::{Diverged, Policy, Rollouts, Starts};
@@ -125,17 +125,10 @@ impl Plan {
     pub fn new(experiment: Experiment, policy: Policy, named: bool) -> Result<Self, PlanError> {
         experiment.fits(&policy)?;
         // A study's size needs no pilot, which can take seconds.
-        if let Some(study) = &experiment.study {
-            fits_in_memory(cost::of_study(study, &experiment.task, &checkpoints(&experiment, 1.0).0).1)?;
-        }
+        let of_study = |study| cost::of_study(study, &experiment.task, &checkpoints(&experiment, 1.0).0);
+        let study_work = experiment.study.as_ref().map(of_study).transpose()?;
         let policy = Arc::new(policy);
-        let most_steps = PILOT_WORK / policy.parameter_count() as u64;
-        let pilot = Rollouts::play(&experiment.task, &policy, |played| {
-            let episode = played.returns.count();
-            let goes_on =
-                episode < FEWEST_PILOT_EPISODES || episode < PILOT_EPISODES && played.steps < most_steps;
-            goes_on.then(|| Stream::new(0, 0, episode, Purpose::Pilot))
-        })?;
+        let pilot = pilot(&experiment.task, &policy)?;
 
         let (checkpoints, unit) = checkpoints(&experiment, pilot.mean_length());
         let (length, earlier) = (pilot.mean_length(), experiment.earlier as f64);
@@ -143,18 +136,12 @@ impl Plan {
             .iter()
             .map(|&count| count as f64 * if unit == Unit::Steps { 1.0 } else { length } + earlier * length)
             .collect();
-        let (most_steps, episodes) = (steps[steps.len() - 1], steps[steps.len() - 1] / length);
+        let episodes = steps[steps.len() - 1] / length;
         if episodes.round() > MAX_EPISODES as f64 {
             return Err(PlanError::TooLong(episodes));
         }
-        let (work, bytes) = match &experiment.study {
-            Some(study) => cost::of_study(study, &experiment.task, &checkpoints),
-            None => (
-                cost::work(&experiment, &policy, &steps),
-                cost::bytes(&experiment, &policy, most_steps, episodes),
-            ),
-        };
-        fits_in_memory(bytes)?;
+        let work =
+            study_work.map_or_else(|| cost::of_comparison(&experiment, &policy, &steps, episodes), Ok)?;
 
         let record = match experiment.policy {
             PolicyChoice::Bundled(bundled) if named && experiment.default_task => Some(bundled.record()),
@@ -232,6 +219,16 @@ impl Plan {
     }
 }
 
+fn pilot(task: &Task, policy: &Arc<Policy>) -> Result<Rollouts, Diverged> {
+    let most_steps = PILOT_WORK / policy.parameter_count() as u64;
+    Rollouts::play(task, policy, |played| {
+        let episode = played.returns.count();
+        let goes_on =
+            episode < FEWEST_PILOT_EPISODES || episode < PILOT_EPISODES && played.steps < most_steps;
+        goes_on.then(|| Stream::new(0, 0, episode, Purpose::Pilot))
+    })
+}
+
 fn checkpoints(experiment: &Experiment, mean_length: f64) -> (Vec<u64>, Unit) {
     let (length, unit) =
         if experiment.study.is_some() { (1.0, Unit::Episodes) } else { (mean_length, Unit::Steps) };
@@ -244,8 +241,4 @@ fn checkpoints(experiment: &Experiment, mean_length: f64) -> (Vec<u64>, Unit) {
             (lengths.map(|lengths: u64| (lengths as f64 * length) as u64).collect(), unit)
         }
     }
-}
-
-fn fits_in_memory(bytes: f64) -> Result<(), PlanError> {
-    if bytes > MAX_TRIAL_BYTES as f64 { Err(PlanError::TooLarge(bytes / f64::from(1 << 30))) } else { Ok(()) }
 }

@@ -60,6 +60,11 @@ impl Fit {
         Ok(Self { episodes, log_ratios: log_ratios.ok_or(Missing::Overflow)? })
     }
 
+    /// The bytes that it holds for so many steps and episodes.
+    pub fn bytes(steps: f64, episodes: f64) -> f64 {
+        steps * size_of::<f64>() as f64 + episodes * size_of::<Episode>() as f64
+    }
+
     /// log ρ of a whole episode.
     pub fn log_weight(&self, episode: &Episode) -> f64 {
         self.log_ratios[episode.steps.clone()].iter().sum()

@@ -1,5 +1,5 @@
-//! π_D as π with its last layer refitted, under a light pull
-//! towards π's own weights that keeps the fit finite on few steps.
+//! π_D as π with its last layer refitted, under a light pull towards π's own weights that keeps the fit finite on
+//! few steps.
 //!
 //! A Gaussian ROS can spend an early episode far wider or far narrower than π. One policy fitted to all would give
 //! such an episode nearly all the weight, so it is fitted apart, by scaling π's deviation.
