@@ -112,6 +112,11 @@ impl Setting {
         let applies = |scope: &str| scope == domain || scope.split_once('/') == Some((domain, policy));
         self.by_domain.iter().find(|(scope, _)| applies(scope)).map_or(self.default, |(_, default)| default)
     }
+
+    /// Whether some policy of a domain gives it a default of its own.
+    pub fn varies_by_policy(&self, domain: &str) -> bool {
+        self.by_domain.iter().any(|(scope, _)| scope.split_once('/').is_some_and(|(own, _)| own == domain))
+    }
 }
 
 impl Kind {

@@ -8,7 +8,7 @@ use super::settings::{
 use super::{Experiment, Query, Reading, Registry, Schedule};
 use crate::collect::{balanced, revar};
 use crate::estimate::{dr, mb};
-use crate::setting::Setting;
+use crate::setting::{Applies, Setting};
 
 /// A critic takes about a second to fit, and a run should start unasked.
 const TRIALS_WITH_CRITIC: u32 = 40;
@@ -16,89 +16,58 @@ const TRIALS_WITH_CRITIC: u32 = 40;
 impl Query {
     /// This link with one key changed, or back at its default if `value` is empty, less what the change outdates.
     pub fn edited(&self, key: &str, value: &str, registry: &Registry) -> Self {
-        let mut edited = self.clone();
-        let is_zero = |count: Option<&str>| matches!(count.map(str::trim), None | Some("" | "0"));
-        let of_domain =
-            registry.domains.iter().flat_map(|entry| entry.settings).any(|setting| setting.key == key);
-        if key == STUDY.key {
-            edited.retain(|other| other == SEED.key);
-        } else if key == ENV.key {
-            // Step sizes and budgets that suit one domain are wrong for another.
-            edited.retain(|other| {
-                [STUDY, ENV, CURVES, COLLECTORS, ESTIMATORS, DIAGNOSTICS, EARLIER, SEED]
-                    .iter()
-                    .any(|kept| kept.key == other)
-            });
-            edited.set(key, value);
-            edited.drop_unfit_curves(registry);
-        } else if key.starts_with(POLICY.key) {
-            edited.retain(|other| {
-                !other.starts_with(POLICY.key) && other != TRUTH.key && other != TRUTH_SE.key
-            });
-        } else if of_domain || [GAMMA, HORIZON].iter().any(|moving| moving.key == key) {
-            edited.retain(|other| other != TRUTH.key && other != TRUTH_SE.key);
-        } else if key == EARLIER.key && is_zero(Some(value)) != is_zero(self.get(key)) {
-            // Earlier data changes which estimators are valid, so each collector goes back to its default.
-            if let Some(curves) = self.get(CURVES.key) {
-                edited.set(
-                    CURVES.key,
-                    &curves
-                        .split(',')
-                        .filter_map(|pair| pair.split(':').next())
-                        .collect::<Vec<_>>()
-                        .join(","),
-                );
-            }
-            edited.retain(|other| other != ESTIMATORS.key && !other.ends_with(".earlier"));
-        } else if key == CURVES.key {
-            let names = || value.split([',', ':']);
-            let of_collectors = registry
-                .collectors
-                .iter()
-                .filter(|entry| names().any(|name| name == entry.name))
-                .flat_map(|entry| entry.settings);
-            let of_estimators = registry
-                .estimators
-                .iter()
-                .filter(|entry| names().any(|name| name == entry.name))
-                .flat_map(|entry| entry.settings);
-            let used = of_collectors.chain(of_estimators);
-            edited.retain(|other| {
-                let is_other = |setting: &Setting| setting.key == other;
-                other != COLLECTORS.key
-                    && other != ESTIMATORS.key
-                    && (used.clone().any(is_other) || !registry.method_settings().any(is_other))
-            });
-        } else if key == METHODS.key
-            && let Some(study) = self.get(STUDY.key).and_then(|name| registry.study(name))
-        {
-            let owners = |other: &str| {
-                study
-                    .methods
-                    .iter()
-                    .filter(|method| method.settings.iter().any(|setting| setting.key == other))
-                    .collect::<Vec<_>>()
-            };
-            edited.retain(|other| {
-                owners(other).is_empty()
-                    || owners(other).iter().any(|method| value.split(',').any(|name| name == method.name))
-            });
-        }
-        if key.starts_with(POLICY.key) {
-            let varies = |setting: &&Setting| {
-                setting.by_domain.iter().any(|(scope, _)| {
-                    scope.split_once('/').is_some_and(|(domain, _)| Some(domain) == self.get(ENV.key))
-                })
-            };
-            let by_policy = || registry.collectors.iter().flat_map(|entry| entry.settings).filter(varies);
-            edited.retain(|other| by_policy().all(|setting| setting.key != other));
-        }
-        if value.trim().is_empty() {
+        let (mut edited, is_cleared) = (self.clone(), value.trim().is_empty());
+        edited.retain(|other| !self.outdates(key, value, other, registry));
+        if is_cleared {
             edited.retain(|other| other != key && (key != TRUTH.key || other != TRUTH_SE.key));
         } else {
             edited.set(key, value);
         }
+        if key == ENV.key {
+            edited.drop_unfit_curves(registry);
+        } else if let Some(curves) = self.get(CURVES.key).filter(|_| self.switches_earlier(key, value)) {
+            // Earlier data changes which estimators are valid, so each collector goes back to its default.
+            let collectors: Vec<_> = curves.split(',').filter_map(|pair| pair.split(':').next()).collect();
+            edited.set(CURVES.key, &collectors.join(","));
+        }
         edited
+    }
+
+    /// Whether giving `key` this value leaves the key `other` wrong, or without effect.
+    fn outdates(&self, key: &str, value: &str, other: &str, registry: &Registry) -> bool {
+        let is_truth = is_among(other, &[TRUTH, TRUTH_SE]);
+        let of_method = registry.method_settings().find(|setting| setting.key == other);
+        if key == STUDY.key {
+            other != SEED.key
+        } else if key == ENV.key {
+            // Step sizes and budgets that suit one domain are wrong for another.
+            !is_among(other, &[STUDY, ENV, CURVES, COLLECTORS, ESTIMATORS, DIAGNOSTICS, EARLIER, SEED])
+        } else if key.starts_with(POLICY.key) {
+            let varies =
+                |setting: &Setting| self.get(ENV.key).is_some_and(|name| setting.varies_by_policy(name));
+            other.starts_with(POLICY.key) || is_truth || of_method.is_some_and(varies)
+        } else if self.switches_earlier(key, value) {
+            other == ESTIMATORS.key
+                || of_method.is_some_and(|setting| setting.applies == Applies::ToEarlierData)
+        } else if key == CURVES.key {
+            let collectors = registry.collectors.iter().map(|entry| (entry.name, entry.settings));
+            let estimators = registry.estimators.iter().map(|entry| (entry.name, entry.settings));
+            is_among(other, &[COLLECTORS, ESTIMATORS])
+                || is_orphaned(other, collectors.chain(estimators), value)
+        } else if key == METHODS.key {
+            let study = self.get(STUDY.key).and_then(|name| registry.study(name));
+            let methods = study.map_or(&[][..], |study| study.methods);
+            is_orphaned(other, methods.iter().map(|method| (method.name, method.settings)), value)
+        } else {
+            let of_domain = registry.domains.iter().any(|entry| is_among(key, entry.settings));
+            is_truth && (of_domain || is_among(key, &[GAMMA, HORIZON]))
+        }
+    }
+
+    /// Whether giving `key` this value turns earlier data on or off.
+    fn switches_earlier(&self, key: &str, value: &str) -> bool {
+        let is_zero = |count: &str| matches!(count.trim(), "" | "0");
+        key == EARLIER.key && is_zero(value) != self.get(key).is_none_or(is_zero)
     }
 
     /// Takes out the collectors that need a table, if the link does not run with them.
@@ -119,6 +88,16 @@ impl Query {
             }
         }
     }
+}
+
+fn is_among(key: &str, settings: &[Setting]) -> bool {
+    settings.iter().any(|setting| setting.key == key)
+}
+
+/// Whether `key` belongs to some of `methods`, and the list `chosen` names none of those.
+fn is_orphaned<'a>(key: &str, methods: impl Iterator<Item = (&'a str, &'a [Setting])>, chosen: &str) -> bool {
+    let mut owners = methods.filter(|(_, settings)| is_among(key, settings)).peekable();
+    owners.peek().is_some() && owners.all(|(owner, _)| chosen.split([',', ':']).all(|name| name != owner))
 }
 
 impl Experiment {

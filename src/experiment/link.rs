@@ -11,7 +11,6 @@ use super::{
     Arm, Curve, Origin, PolicyChoice, Query, Registry, Study, Truth, arms, policy_choice, stray, studies,
 };
 use crate::env::{Domain, DomainEntry, Task};
-
 use crate::math::sorted_by;
 use crate::setting::{Setting, Values};
 use crate::study::StudyEntry;

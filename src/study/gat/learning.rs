@@ -27,6 +27,8 @@ const SEARCH: Search = Search { generations: 60, episodes: 4 };
 const IDEAL: (usize, Search) = (8, Search { generations: 400, episodes: 8 });
 /// Fresh real episodes that score a controller, and that no learner sees.
 const SCORING_EPISODES: usize = 32;
+/// The starts from which a [`Round`] shows the typical one.
+const SHOWN_STARTS: usize = 15;
 
 /// How the simulator is altered.
 #[derive(Clone, Copy)]
@@ -167,7 +169,7 @@ pub fn rounds(context: &Context, count: usize) -> Vec<Round> {
             let paid = |task| world.play(task, controller, 0.0, start.clone(), |_| ());
             paid(&world.simulator) - paid(&world.real)
         };
-        let typical = sorted_by((0..ROUND).map(|_| starts.fork()), gap).swap_remove(ROUND / 2);
+        let typical = sorted_by((0..SHOWN_STARTS).map(|_| starts.fork()), gap).swap_remove(SHOWN_STARTS / 2);
         let episodes = [&world.simulator, simulator, &world.real].map(|task| {
             let mut states = Vec::new();
             let paid = world.play(task, controller, 0.0, typical.clone(), |step| {

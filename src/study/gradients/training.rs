@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{BASELINE, BATCH, SEARCH};
 use crate::collect::bpg::BehaviourSearch;
 use crate::collect::os;
-use crate::env::Table;
+use crate::env::{Branch, Table};
 use crate::estimate::behaviour::{Fit, Model};
 use crate::estimate::{Dataset, Estimate, Missing, Outcome};
 use crate::math::{Purpose, Stream};
@@ -150,7 +150,7 @@ pub fn exact_gradient(table: &Table, policy: &Policy, gamma: f64, horizon: u32) 
     let (values, mut gradient) = (table.values(chance, gamma, horizon), vec![0.0; policy.parameter_count()]);
     let actions = gradient.len() / table.starts.len();
     for (present, left) in table.presence(chance, horizon).zip((0..horizon as usize).rev()) {
-        for branch @ &crate::env::Branch { state, action, probability, .. } in &table.branches {
+        for branch @ &Branch { state, action, probability, .. } in &table.branches {
             let advantage = branch.target(gamma, values.with(left)) - values.with(left + 1)[state];
             gradient[state * actions + action] +=
                 present[state] * chance(state, action) * probability * advantage;
