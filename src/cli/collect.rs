@@ -1,6 +1,6 @@
 //! `rollout-lab collect`.
 
-use std::io;
+use std::io::Write;
 
 use super::Failure;
 use super::input::Subject;
@@ -17,7 +17,7 @@ pub struct Arguments {
     trial: u32,
 }
 
-pub fn collect(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
+pub fn collect(arguments: &Arguments, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
     let plan = arguments.subject.plan(registry)?;
     if plan.experiment.study.is_some() {
         return Err(Failure::input(
@@ -30,7 +30,7 @@ pub fn collect(arguments: &Arguments, registry: &Registry) -> Result<(), Failure
             "a log holds one collector's data, and this link has {count} collectors or swept settings. Name one, as in collectors=ros"
         )));
     };
-    if write_log(&plan, arm, arguments.trial, io::stdout().lock())? {
+    if write_log(&plan, arm, arguments.trial, out)? {
         say!("note: the collector diverged, and the log ends at its last step.");
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! `rollout-lab estimate`.
 
-use std::io;
+use std::io::Write;
 use std::path::PathBuf;
 
 use super::Failure;
@@ -39,7 +39,7 @@ fn matches(text: &str) -> Result<(String, String), &'static str> {
         .ok_or("a match is OURS=THEIRS, as in reward=r")
 }
 
-pub fn estimate(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
+pub fn estimate(arguments: &Arguments, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
     let named = arguments.estimators.iter().map(|name| {
         let known = || registry.estimators.iter().map(|entry| entry.name).collect::<Vec<_>>().join(", ");
         registry
@@ -75,5 +75,5 @@ pub fn estimate(arguments: &Arguments, registry: &Registry) -> Result<(), Failur
         return Err(Failure::input(unavailable.join("\n")));
     }
     unavailable.iter().for_each(|line| say!("note: {line}."));
-    Ok(report.write(io::stdout().lock())?)
+    Ok(report.write(out)?)
 }

@@ -1,10 +1,8 @@
 //! From the arguments to a plan.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::Failure;
 use crate::experiment::{Experiment, Plan, Registry};
@@ -37,12 +35,6 @@ impl Subject {
         }
         Plan::with_file(experiment, policy).map_err(Failure::input)
     }
-}
-
-/// Opens a text file, in UTF-8 or in what its byte-order mark says.
-pub fn open_text(path: &Path) -> Result<impl BufRead + use<>, Failure> {
-    let file = File::open(path).map_err(|error| Failure::in_file(path, error))?;
-    Ok(BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(file)))
 }
 
 /// Reads a whole file, up to the limit on its size.

@@ -1,7 +1,7 @@
 //! `rollout-lab mark`.
 
 use std::fs::File;
-use std::io;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -23,7 +23,7 @@ pub struct Arguments {
     roster: Option<PathBuf>,
 }
 
-pub fn mark(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
+pub fn mark(arguments: &Arguments, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
     let assignment = read_assignment(&arguments.assignment, registry)?;
     let mut inbox = Inbox::default();
     arguments.files.iter().try_for_each(|path| collect(path, &assignment, &mut inbox))?;
@@ -39,7 +39,7 @@ pub fn mark(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
         (sent, sent.hand_in.as_ref().ok().map(|hand_in| course::mark(&assignment, hand_in, registry)))
     });
     let marks = Marks::new(&assignment, &marked.collect::<Vec<_>>(), roster.as_deref());
-    marks.write(io::stdout().lock())?;
+    marks.write(out)?;
     say!("{}\n{CAVEAT}", marks.overview());
     Ok(())
 }

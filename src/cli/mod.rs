@@ -18,8 +18,10 @@ mod plot;
 mod presets;
 mod run;
 mod train;
+mod whole;
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -40,6 +42,9 @@ Examples:
 struct Arguments {
     #[command(subcommand)]
     command: Command,
+    /// Write the results to this file, which is then whole or absent [default: standard output]
+    #[arg(long, global = true, value_name = "FILE")]
+    output: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -66,18 +71,26 @@ enum Command {
 
 /// Runs the program with the domains and methods of `registry`.
 pub fn main(registry: &Registry) -> ExitCode {
-    let done = match Arguments::parse().command {
-        Command::Run(arguments) => run::run(&arguments, registry),
-        Command::Merge(arguments) => merge::merge(&arguments),
-        Command::Collect(arguments) => collect::collect(&arguments, registry),
-        Command::Estimate(arguments) => estimate::estimate(&arguments, registry),
-        Command::Plot(arguments) => plot::plot(&arguments, registry),
-        Command::Mark(arguments) => mark::mark(&arguments, registry),
-        Command::Presets => presets::presets(registry),
-        Command::Settings => {
-            std::io::stdout().write_all(words::reference(registry).as_bytes()).map_err(Failure::from)
-        }
-        Command::Train(arguments) => train::train(&arguments, registry),
+    let Arguments { command, output } = Arguments::parse();
+    let done = match output {
+        Some(path) => whole::write_whole(&path, |out| command.run(registry, out)),
+        None => command.run(registry, &mut io::stdout()),
     };
     done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+impl Command {
+    fn run(&self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
+        match self {
+            Self::Run(arguments) => run::run(arguments, registry, out),
+            Self::Merge(arguments) => merge::merge(arguments, out),
+            Self::Collect(arguments) => collect::collect(arguments, registry, out),
+            Self::Estimate(arguments) => estimate::estimate(arguments, registry, out),
+            Self::Plot(arguments) => plot::plot(arguments, registry, out),
+            Self::Mark(arguments) => mark::mark(arguments, registry, out),
+            Self::Presets => presets::presets(registry, out),
+            Self::Settings => Ok(out.write_all(words::reference(registry).as_bytes())?),
+            Self::Train(arguments) => train::train(arguments, registry, out),
+        }
+    }
 }

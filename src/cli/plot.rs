@@ -1,6 +1,6 @@
 //! `rollout-lab plot`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use super::Failure;
@@ -54,7 +54,7 @@ fn range(text: &str) -> Result<[f64; 2], &'static str> {
     })
 }
 
-pub fn plot(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
+pub fn plot(arguments: &Arguments, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
     let mut figure = choose_figure(arguments, &read_results(&arguments.files, registry)?, registry)?;
     let (labels, curves) = (arguments.labels.len(), figure.series.len());
     if labels != 0 && labels != curves {
@@ -73,7 +73,7 @@ pub fn plot(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
     adjust(&mut figure.y, "--y-range", arguments.y_label.as_ref(), arguments.y_range)?;
     let size = (arguments.width.into(), arguments.height.into());
     let sheet = Sheet { figure: &figure, size, theme: Theme::LIGHT, title: &arguments.title, link: "" };
-    Ok(io::stdout().write_all(sheet.to_svg().as_bytes())?)
+    Ok(out.write_all(sheet.to_svg().as_bytes())?)
 }
 
 fn adjust(
@@ -133,7 +133,7 @@ fn read_results(files: &[PathBuf], registry: &Registry) -> Result<Results, Failu
     let (mut curves, mut sources): (Vec<(Curve, Vec<Row>)>, _) = (Vec::new(), Vec::new());
     for path in files {
         let first = curves.len();
-        for row in read_rows(read_text(path)?.as_bytes()).map_err(|error| Failure::in_file(path, error))? {
+        for row in read_rows(&read_text(path)?).map_err(|error| Failure::in_file(path, error))? {
             if curves.first().is_some_and(|(_, rows)| rows[0].unit != row.unit) {
                 return Err(Failure::in_file(path, "steps and episodes cannot share an axis"));
             }

@@ -1,13 +1,13 @@
 //! `rollout-lab presets`.
 
-use std::io;
+use std::io::Write;
 
 use super::Failure;
 use crate::experiment::{Experiment, Registry};
 use crate::gallery::{self, Size};
 
-pub fn presets(registry: &Registry) -> Result<(), Failure> {
-    let mut table = csv::Writer::from_writer(io::stdout());
+pub fn presets(registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
+    let mut table = csv::Writer::from_writer(out);
     table.write_record(["name", "size", "link"])?;
     for (_, panel) in gallery::panels() {
         for size in [Size::Quick, Size::Full] {

@@ -28,21 +28,22 @@ pub struct Arguments {
     shard: Option<Shard>,
 }
 
-pub fn run(arguments: &Arguments, registry: &Registry) -> Result<(), Failure> {
+pub fn run(arguments: &Arguments, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
     let plan = arguments.subject.plan(registry)?;
     let Some(shard) = arguments.shard else {
-        let mut output = Output::new(&plan.outline, arguments.per_trial);
+        let mut output = Output::new(&plan.outline, arguments.per_trial, out);
         execute(&plan, &plan.outline.jobs(), arguments.threads, |report| output.add(report))?;
         return output.finish();
     };
 
+    shard.check_size(&plan.outline).map_err(Failure::input)?;
     let identity = Identity {
         link: plan.experiment.link.to_string(),
         policy: plan.policy.hash(),
         outline: plan.outline.clone(),
         per_trial: arguments.per_trial,
     };
-    let mut out = BufWriter::new(io::stdout());
+    let mut out = BufWriter::new(out);
     write_line(&mut out, &Header::new(shard, identity))?;
 
     let jobs: Vec<_> = plan.outline.jobs().into_iter().filter(|&job| shard.holds(job)).collect();

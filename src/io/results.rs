@@ -1,6 +1,6 @@
 //! A summary as rows of CSV, in full precision and raw reward units. A number that does not exist is an empty cell.
 
-use std::io::{Read, Write};
+use std::io::Write;
 
 use serde::{Deserialize, Serialize};
 
@@ -123,7 +123,7 @@ pub fn write_summary(summary: &Summary, out: impl Write) -> csv::Result<()> {
 }
 
 /// Reads what [`write_summary`] wrote, with its columns in any order.
-pub fn read_rows(text: impl Read) -> Result<Vec<Row>, String> {
+pub fn read_rows(text: &str) -> Result<Vec<Row>, String> {
     const NEEDED: [&str; 11] = [
         "collector",
         "params",
@@ -137,7 +137,8 @@ pub fn read_rows(text: impl Read) -> Result<Vec<Row>, String> {
         "truth",
         "truth_se",
     ];
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(text);
+    let mut reader =
+        csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(text.as_bytes());
     let header: csv::StringRecord =
         reader.headers().map_err(|error| error.to_string())?.iter().map(str::to_lowercase).collect();
     const OF_STUDY: [&str; 7] = ["method", "metric", "checkpoint", "trials", "mean", "se", "study"];

@@ -4,11 +4,14 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::experiment::settings::{MAX_CHECKPOINTS, MAX_CURVES};
-use crate::experiment::{Job, Outline};
+use crate::experiment::settings::{MAX_CHECKPOINTS, MAX_CURVES, MAX_TRIALS};
+use crate::experiment::{Job, MAX_TRUTH_CHUNKS, Outline, TruthPlan};
+use crate::policy::MAX_FILE_BYTES;
 
 const FORMAT: &str = "rollout-lab-shard";
 const VERSION: u32 = 1;
+/// More than the JSON of one outcome, or of the rest of its line.
+const OUTCOME_BYTES: u64 = 160;
 
 /// The jobs whose number leaves `index` when divided by `count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +26,19 @@ impl Shard {
     /// Whether a job is one of its own.
     pub fn holds(self, job: Job) -> bool {
         job.number() as usize % self.count == self.index
+    }
+
+    /// Says how many shards a run needs, if one of these could be too large to merge.
+    pub fn check_size(self, outline: &Outline) -> Result<(), String> {
+        let trial_bytes = (outline.checkpoints.len() * (outline.curves.len() + 1)) as u64 * OUTCOME_BYTES;
+        let needed = u64::from(outline.trials).div_ceil(MAX_FILE_BYTES / trial_bytes);
+        if (self.count as u64) < needed {
+            let limit = MAX_FILE_BYTES >> 20;
+            return Err(format!(
+                "a shard could be larger than the limit of {limit} MiB. Use {needed} shards or more"
+            ));
+        }
+        Ok(())
     }
 }
 
@@ -79,13 +95,16 @@ impl Header {
                 header.format, header.version
             ));
         }
-        let Outline { curves, checkpoints, work, .. } = &header.run.outline;
-        if curves.len() > MAX_CURVES
-            || work.len() != checkpoints.len()
-            || !(1..=MAX_CHECKPOINTS).contains(&checkpoints.len())
-        {
-            return Err("its header is damaged".into());
-        }
-        Ok(header)
+        if header.is_possible() { Ok(header) } else { Err("its header is damaged".into()) }
+    }
+
+    fn is_possible(&self) -> bool {
+        let Outline { curves, checkpoints, work, trials, truth, .. } = &self.run.outline;
+        self.shard.index < self.shard.count
+            && (1..=MAX_CURVES).contains(&curves.len())
+            && (1..=MAX_CHECKPOINTS).contains(&checkpoints.len())
+            && work.len() == checkpoints.len()
+            && (1..=MAX_TRIALS).contains(&u64::from(*trials))
+            && matches!(truth, TruthPlan::Known(_) | TruthPlan::Chunks(1..=MAX_TRUTH_CHUNKS))
     }
 }
