@@ -1,9 +1,11 @@
 use std::fs;
 use std::process::{Command, Output};
 
+use proptest::prelude::*;
+use proptest::sample::select;
 use tempfile::TempDir;
 
-use crate::support::assert_close;
+use crate::support::{assert_close, seeded};
 
 const LINK: &str = "env=cartpole&horizon=30&budget=4&trials=7";
 
@@ -41,16 +43,61 @@ fn run_prints_the_documented_columns() {
     assert!(trials.ends_with("ros,ros.alpha=10&ros.growth=0,mc,1,1,,,,,,no episode had finished\n"));
 }
 
+fn shards(folder: &TempDir, link: &str, count: usize) -> Vec<String> {
+    let shard = |index| printed(&["run", link, "--shard", &format!("{index}/{count}")]);
+    (0..count).map(|index| save(folder, &index.to_string(), shard(index))).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn threads_and_shards_change_no_byte(
+        problem in select(&[
+            "env=cartpole&horizon=9&budget=4",
+            "env=lds&horizon=2&curves=os:ris,twin:mc&episodes=3,9",
+            "env=gridworld&curves=revar:mb,bpg:wis&budget=8",
+            "study=psec&episodes=2,4",
+        ][..]),
+        (trials, seed, threads) in (1..9u32, any::<u64>(), 2..6u32),
+        order in (1..5usize).prop_flat_map(|count| Just(Vec::from_iter(0..count)).prop_shuffle()),
+    ) {
+        let (folder, link) = (TempDir::new().unwrap(), format!("{problem}&trials={trials}&seed={seed}"));
+        let files = shards(&folder, &link, order.len());
+        let files: Vec<_> = order.iter().map(|&index| files[index].as_str()).collect();
+        for flags in [&[][..], &["--per-trial"]] {
+            let whole = printed(&[&["run", &link, "--threads", "1"], flags].concat());
+            prop_assert_eq!(&printed(&[&["run", &link, "--threads", &threads.to_string()], flags].concat()), &whole);
+            prop_assert_eq!(&printed(&[&["merge"], flags, &files].concat()), &whole);
+        }
+    }
+}
+
+#[cfg(unix)]
 #[test]
-fn threads_and_shards_change_no_byte() {
-    let folder = TempDir::new().unwrap();
-    for flags in [&[][..], &["--per-trial"]] {
-        let run = |more: &[&str]| printed(&[&["run", LINK], flags, more].concat());
-        let whole = run(&["--threads", "1"]);
-        assert_eq!(run(&["--threads", "5"]), whole);
-        let [first, second, third] = [2, 0, 1]
-            .map(|index| save(&folder, &index.to_string(), run(&["--shard", &format!("{index}/3")])));
-        assert_eq!(printed(&["merge", &first, &second, &third]), whole);
+fn merge_takes_more_shards_than_it_may_open_files() {
+    let (folder, link) = (TempDir::new().unwrap(), "env=bandit&budget=2&trials=20");
+    let mut shell = Command::new("bash");
+    shell.args(["-c", "ulimit -n 12; exec \"$0\" merge \"$@\"", env!("CARGO_BIN_EXE_rollout-lab")]);
+    let merged = shell.args(shards(&folder, link, 16)).output().unwrap();
+    assert_eq!(String::from_utf8(merged.stdout).unwrap(), printed(&["run", link]));
+}
+
+#[test]
+fn merge_refuses_a_header_that_no_run_writes() {
+    let (folder, shard) = (TempDir::new().unwrap(), printed(&["run", LINK, "--shard", "0/1"]));
+    for (field, value) in [
+        ("/run/outline/truth", serde_json::json!({"Chunks": 0})),
+        ("/run/outline/truth", serde_json::json!({"Chunks": u32::MAX})),
+        ("/run/outline/trials", u32::MAX.into()),
+        ("/shard/count", 0.into()),
+    ] {
+        let mut lines = shard.lines();
+        let mut header: serde_json::Value = serde_json::from_str(lines.next().unwrap()).unwrap();
+        *header.pointer_mut(field).unwrap() = value;
+        let trials: Vec<_> = lines.filter(|line| line.contains("Checkpoint")).collect();
+        let edited = save(&folder, "edited", format!("{header}\n{}", trials.join("\n")));
+        assert!(refusal(&["merge", &edited]).contains("edited: its header is damaged"), "{field}");
     }
 }
 

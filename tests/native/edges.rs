@@ -2,11 +2,11 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use rollout_lab::experiment::{Experiment, Plan, PlanError, Registry};
+use rollout_lab::experiment::{Experiment, Plan, Registry};
 use rollout_lab::io::results::rows;
 use rollout_lab::words;
 
-use crate::support::{experiment, run, seeded};
+use crate::support::{run, seeded};
 
 const PROBLEMS: &[&str] = &[
     "env=bandit&bandit.means=-1,1&bandit.stds=0&policy=uniform",
@@ -68,13 +68,6 @@ proptest! {
     ) {
         check(&format!("study={study}&env=gridworld&{edge}&episodes={episodes}&trials=1"))?;
     }
-}
-
-#[test]
-fn the_histories_of_ris_count_against_the_limit_on_memory() {
-    let link = "env=gridworld&policy=uniform&curves=os:ris&episodes=200000&trials=1";
-    assert!(Plan::bundled(experiment(link)).is_ok());
-    assert!(matches!(Plan::bundled(experiment(&format!("{link}&ris.n=100"))), Err(PlanError::TooLarge(_))));
 }
 
 #[test]

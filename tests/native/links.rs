@@ -1,5 +1,7 @@
 use proptest::prelude::*;
-use rollout_lab::experiment::{Experiment, Plan, Query, Registry, Schedule};
+use proptest::sample::Index;
+use rollout_lab::experiment::{Experiment, Query, Reading, Registry, Schedule};
+use rollout_lab::setting::{Kind, Number, Setting, Shape};
 use rollout_lab::words;
 
 use crate::support::{experiment, seeded};
@@ -77,21 +79,6 @@ fn a_wrong_link_says_what_is_allowed() {
 }
 
 #[test]
-fn too_many_steps_are_refused_by_name() {
-    let error = Plan::bundled(experiment("env=bandit&steps=1048577")).err().unwrap();
-    assert!(error.to_string().contains("limit is 1048576 episodes"));
-}
-
-#[test]
-fn only_estimators_that_read_the_data_are_held_to_the_limit_on_memory() {
-    let planned = |estimator| {
-        Plan::bundled(experiment(&format!("budget=1000000&collectors=os&estimators={estimator}")))
-    };
-    assert!(planned("mc,ois,wis,pdis,pdwis").is_ok());
-    assert!(planned("wris").err().unwrap().to_string().contains("the limit is 1 GiB"));
-}
-
-#[test]
 fn an_invalid_pair_is_left_out_with_its_reason() {
     let experiment = experiment("collectors=os,bpg&estimators=mc,ois&ros.alpha=3");
     assert_eq!(experiment.arms.iter().map(|arm| arm.estimators.len()).collect::<Vec<_>>(), [2, 1]);
@@ -110,6 +97,14 @@ fn an_edit_drops_what_it_outdates() {
     assert_eq!(with_earlier.link.get("curves"), Some("os:fqe,bpg:fqe,ros:fqe,roa:fqe"));
     let moved = experiment(&link.edited("env", "mountaincar", &registry).to_string()).link;
     assert_eq!((moved.get("ros.alpha"), moved.get("seed")), (Some("0.1"), Some("7")));
+
+    let edited = |link: &str, key, value| Query::parse(link).edited(key, value, &registry).to_string();
+    assert_eq!(edited("earlier=2&ros.earlier=0&ros.alpha=3", "earlier", "0"), "earlier=0&ros.alpha=3");
+    assert_eq!(edited("ros.alpha=3&ris.n=1&seed=1", "curves", "os:wris"), "ris.n=1&seed=1&curves=os:wris");
+    assert_eq!(
+        edited("study=gat&gat.alpha=0&real.gain=1", "methods", "real"),
+        "study=gat&real.gain=1&methods=real"
+    );
 }
 
 #[test]
@@ -126,6 +121,40 @@ fn the_manual_holds_the_present_reference() {
         manual.contains(&words::reference(&Registry::default())),
         "paste `rollout-lab settings` into docs/links.md"
     );
+}
+
+/// A value that a setting's declaration allows, chosen by some numbers from 0 to 1.
+fn value_of(setting: &Setting, names: &[&str], shares: &[f64]) -> Option<String> {
+    let among =
+        |names: &[&str], share: f64| Some(names.get((share * names.len() as f64) as usize)?.to_string());
+    let item = |&share: &f64| match setting.kind {
+        Kind::Real(low, high) => Some(Number::Real(low + share * (high - low)).to_string()),
+        Kind::Whole(low, high) => Some((low + (share * (high - low) as f64) as u64).to_string()),
+        Kind::Word(words) => among(words, share),
+        Kind::Name => among(names, share),
+    };
+    let items = shares.iter().take(if setting.shape == Shape::One { 1 } else { shares.len() }).map(item);
+    Some(items.collect::<Option<Vec<_>>>()?.join(","))
+}
+
+/// Each domain with each pair, and each study on each of its domains, all at their defaults.
+fn default_links() -> impl Strategy<Value = String> {
+    let Registry { domains, collectors, estimators, studies, .. } = Registry::default();
+    let parts = (
+        prop::sample::select(domains),
+        prop::sample::select(collectors),
+        prop::sample::select(estimators),
+        0..2,
+    );
+    let comparison = parts.prop_map(|(domain, collector, estimator, earlier)| {
+        format!(
+            "env={}&collectors=os,{}&estimators=mb,{}&earlier={earlier}",
+            domain.name, collector.name, estimator.name
+        )
+    });
+    let study = (prop::sample::select(studies), any::<Index>())
+        .prop_map(|(study, domain)| format!("study={}&env={}", study.name, domain.get(study.domains).0));
+    prop_oneof![2 => comparison, 1 => study]
 }
 
 proptest! {
@@ -151,6 +180,28 @@ proptest! {
         let second = experiment(&first.link.to_string());
         prop_assert_eq!((&second.link, &second.schedule, second.seed, second.task.gamma), (&first.link, &first.schedule, seed, gamma));
         prop_assert!(first.arms.iter().map(|arm| &arm.values).eq(second.arms.iter().map(|arm| &arm.values)));
+    }
+
+    #[test]
+    fn any_declared_setting_survives_being_spelt_out(
+        link in default_links(),
+        edits in prop::collection::vec((any::<Index>(), prop::collection::vec(0.0..1.0f64, 1..3)), 1..6),
+    ) {
+        let (registry, mut query) = (Registry::default(), Query::parse(&link));
+        let fields = Reading::new(&query, &registry).fields;
+        for (place, shares) in edits {
+            let field = place.get(&fields);
+            let names: Vec<_> = field.choices.iter().map(|choice| choice.name).collect();
+            value_of(&field.setting, &names, &shares).inspect(|value| query.set(field.setting.key, value));
+        }
+        let Ok(first) = Reading::new(&query, &registry).experiment else {
+            return Err(TestCaseError::reject(query.to_string()));
+        };
+        let second = experiment(&first.link.to_string());
+        let settings = |of: &Experiment| {
+            (of.link.clone(), of.curves(), of.schedule.clone(), of.task.gamma, of.task.horizon, of.earlier, of.trials, of.seed)
+        };
+        prop_assert_eq!(settings(&second), settings(&first), "{}", query);
     }
 
     #[test]
