@@ -9,7 +9,8 @@ use crate::chart::{Axis, Figure, Results, Sheet, Theme};
 use crate::experiment::settings::MAX_CURVES;
 use crate::experiment::{Curve, Registry};
 use crate::io::cells::typed_range;
-use crate::io::results::{Row, read_rows};
+use crate::io::results::Row;
+use crate::io::saved::read_rows;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -102,6 +102,22 @@ impl<'a> Sheet<'a> {
         Ok(())
     }
 
+    /// Says so if a row has fewer cells than the header has names, or more that hold anything.
+    pub fn check_width(&self, row: &csv::StringRecord, place: u32) -> Result<(), String> {
+        let width = self.header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        if row.len() == width
+            || row.len() > width && row.iter().skip(width).all(|cell| cell.trim().is_empty())
+        {
+            return Ok(());
+        }
+        Err(format!("line {} has {} cells, and the header has {width}", self.line_at(place), row.len()))
+    }
+
+    /// A message that names a cell, by its row's place and its column.
+    pub fn fault(&self, (place, column): (u32, usize), cause: &str) -> String {
+        format!("line {}, column {}: {cause}", self.line_at(place), self.header[column])
+    }
+
     /// The line of the file on which a row starts. The reader's own count misses the breaks just before a row.
     pub fn line_at(&self, place: u32) -> u64 {
         let byte = place as usize;

@@ -2,7 +2,9 @@
 
 pub mod cells;
 pub mod log;
+pub(crate) mod numbers;
 pub mod results;
+pub mod saved;
 pub mod shard;
 mod study;
 pub mod trials;

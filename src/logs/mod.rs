@@ -8,7 +8,6 @@ mod columns;
 mod episodes;
 mod log;
 mod needs;
-mod numbers;
 mod report;
 mod rows;
 mod scoring;

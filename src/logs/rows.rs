@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::ROLES;
 use super::columns::Columns;
-use super::numbers::{Cell, Numbers, flag};
 use crate::io::cells::Sheet;
+use crate::io::numbers::{Numbers, flag};
 
 const CONSTANTS: [&str; 3] = ["gamma", "horizon", "collector"];
 const FLAGS: [&str; 3] = ["terminated", "truncated", "earlier"];
@@ -56,20 +56,11 @@ impl<'a> Rows<'a> {
             .collect();
         let id_column = columns.of("episode").first().copied();
         let (mut numbers, mut episodes, mut places) = (Numbers::default(), Episodes::default(), Vec::new());
-        let width = sheet.header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
 
         sheet.for_each_row(1, |row, place| {
-            if row.len() != width
-                && (row.len() < width || row.iter().skip(width).any(|cell| !cell.trim().is_empty()))
-            {
-                return Err(format!(
-                    "line {} has {} cells, and the header has {width}",
-                    sheet.line_at(place),
-                    row.len()
-                ));
-            }
+            sheet.check_width(row, place)?;
             let wrong = |column: usize, wanted: &str| {
-                fault(sheet, (place, column), &format!("{}, and not {wanted}", described(&row[column])))
+                sheet.fault((place, column), &format!("{}, and not {wanted}", described(&row[column])))
             };
             for Series { role, columns, is_flag, least, values } in &mut series {
                 let wanted = || match *role {
@@ -105,7 +96,7 @@ impl<'a> Rows<'a> {
             Ok(())
         })?;
         if let Some((cell, doubt)) = numbers.doubt(sheet.separator) {
-            return Err(fault(sheet, cell, doubt));
+            return Err(sheet.fault(cell, doubt));
         }
         if places.is_empty() {
             return Err("it has no rows below its header".into());
@@ -144,12 +135,8 @@ impl<'a> Rows<'a> {
     }
 
     pub fn fault_at(&self, row: usize, role: &str, number: usize, cause: &str) -> String {
-        fault(self.sheet, (self.places[row], self.columns.of(role)[number]), cause)
+        self.sheet.fault((self.places[row], self.columns.of(role)[number]), cause)
     }
-}
-
-fn fault(sheet: &Sheet, (place, column): Cell, cause: &str) -> String {
-    format!("line {}, column {}: {cause}", sheet.line_at(place), sheet.header[column])
 }
 
 fn described(cell: &str) -> String {

@@ -79,6 +79,18 @@ fn plot_draws_saved_runs_together_and_keeps_text_as_text() {
 }
 
 #[test]
+fn plot_reads_results_as_a_spreadsheet_saves_them() {
+    let folder = TempDir::new().unwrap();
+    let plain = printed(&["run", "env=bandit&collectors=os&budget=4&trials=5"]);
+    let european =
+        format!("My results\n\n{};;\n", plain.replace(',', ";").replace('.', ",")).replace('\n', "\r\n");
+    let drawn = |text: &str| printed(&["plot", &save(&folder, "results.csv", text)]);
+    assert_eq!(drawn(&european), drawn(&plain));
+    let mixed = save(&folder, "mixed.csv", european.replace("mc;4;", "mc;1.024;"));
+    assert!(refusal(&["plot", &mixed]).contains("line 6, column checkpoint"));
+}
+
+#[test]
 fn every_preset_is_a_link_within_the_limits() {
     let listed = printed(&["presets"]);
     let rows: Vec<_> =

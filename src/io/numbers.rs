@@ -1,6 +1,6 @@
-//! A log's cells as numbers, with one decimal mark throughout.
+//! A table's cells as numbers, with one decimal mark throughout.
 
-use crate::io::cells::could_be_thousands;
+use super::cells::could_be_thousands;
 
 const MARKS: [char; 2] = ['.', ','];
 
