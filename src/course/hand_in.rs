@@ -87,7 +87,7 @@ impl HandIn {
             .iter()
             .map(|part| part.answers.len())
             .eq(assignment.parts.iter().map(|part| part.questions.len()));
-        if self.assignment == assignment.title && has_shape {
+        if self.assignment.split_whitespace().eq(assignment.title.split_whitespace()) && has_shape {
             Ok(self)
         } else {
             Err(Refusal::OtherAssignment(self.assignment))

@@ -145,3 +145,15 @@ fn a_roster_is_read_as_people_keep_it() {
     assert!(read_roster("id\ns7", &sent).unwrap_err().contains("none of the hand-ins"));
     assert!(read_roster("id,name\ns2,\"Ada\ns1,Bo", &sent).unwrap_err().contains("line 2 opens a quote"));
 }
+
+#[test]
+fn the_spaces_in_a_title_make_no_difference() {
+    let titled = |title: &str| {
+        let mut assignment = Assignment::default();
+        assignment.title = title.into();
+        assignment
+    };
+    let hand_in = HandIn::new(&titled("Monte Carlo"), "s1", String::new(), Vec::new()).to_json();
+    assert!(HandIn::read(&hand_in, &titled(" Monte\u{a0}Carlo ")).1.is_ok());
+    assert!(HandIn::read(&hand_in, &titled("Monte Carlo 2")).1.is_err());
+}
