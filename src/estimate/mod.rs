@@ -22,7 +22,7 @@ use std::sync::Arc;
 pub use dataset::{Dataset, Episode, Step};
 use dyn_clone::DynClone;
 pub use evidence::{Evidence, Reader, SharedFit};
-pub use outcome::{EPISODES_FOR_INTERVAL, Estimate, Missing, NoInterval, Outcome};
+pub use outcome::{EPISODES_FOR_INTERVAL, Estimate, Missing, NoInterval, Outcome, is_small_sample};
 pub use weights::WeightedSum;
 
 use crate::collect::Data;

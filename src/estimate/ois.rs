@@ -34,6 +34,6 @@ impl Estimator for Ordinary {
 
     fn estimate(&self, evidence: &Evidence) -> Outcome {
         let estimate = Estimate::mean_of(&self.terms, evidence.context.data.independent)?;
-        Ok(Estimate { effective_episodes: Some(self.weights.effective_count()), ..estimate })
+        Ok(estimate.weighted(self.weights.effective_count()))
     }
 }

@@ -23,6 +23,11 @@ pub struct Estimate {
     pub effective_episodes: Option<f64>,
 }
 
+/// Whether an effective sample size rounds to too few episodes for an interval.
+pub fn is_small_sample(effective_episodes: f64) -> bool {
+    effective_episodes + 0.5 < EPISODES_FOR_INTERVAL as f64
+}
+
 impl Estimate {
     /// A bare value, unless it has overflowed.
     pub fn of(value: f64) -> Outcome {
@@ -50,6 +55,13 @@ impl Estimate {
             ..estimate
         })
     }
+
+    /// The same, resting on weights of this effective sample size. If that is small, it has no interval.
+    pub fn weighted(self, effective_episodes: f64) -> Self {
+        let too_few = self.interval.is_ok() && is_small_sample(effective_episodes);
+        let interval = if too_few { Err(NoInterval::FewWeights) } else { self.interval };
+        Self { interval, effective_episodes: Some(effective_episodes), ..self }
+    }
 }
 
 /// Why an estimate has no interval.
@@ -73,6 +85,9 @@ pub enum NoInterval {
     /// The estimator rests on a fit to the very episodes that it scores, or is no mean of independent terms.
     #[error("this estimator has no valid one")]
     NoFormula,
+    /// A log's cut and unfinished episodes are so many that leaving them out may move the estimate.
+    #[error("too many episodes are left out")]
+    LeftOut,
 }
 
 /// Why a trial has no estimate. Fingerprints hold the numbers, which must not change.

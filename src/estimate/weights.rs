@@ -71,6 +71,6 @@ impl WeightedSum {
         if self.count == 0 {
             return Err(Missing::NoEpisode);
         }
-        Ok(Estimate { effective_episodes: Some(self.effective_count()), ..Estimate::of(value)? })
+        Ok(Estimate::of(value)?.weighted(self.effective_count()))
     }
 }

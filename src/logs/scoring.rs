@@ -4,13 +4,17 @@ use super::episodes::Episode;
 use super::log::Log;
 use super::{Finding, needs};
 use crate::estimate::{
-    Dataset, EPISODES_FOR_INTERVAL, Estimate, EstimatorEntry, Evidence, Needs, NoInterval, Outcome, dr, ris,
+    Dataset, EPISODES_FOR_INTERVAL, Estimate, EstimatorEntry, Evidence, Needs, NoInterval, Outcome, dr,
+    is_small_sample, ris,
 };
 use crate::math::{Tally, student_95};
 use crate::setting::Values;
 
 /// Episodes are dealt into this many groups, whose differences measure an estimate's spread.
 const GROUPS: usize = 10;
+/// Leaving out k of n episodes that lie two deviations from the rest moves a mean by 2k/√n standard errors. This is
+/// the most k/√n with which a 95% interval still covers nine times in ten.
+const MOST_LEFT_OUT: f64 = 0.25;
 
 /// A spread below this share of an estimate is rounding.
 const VANISHED: f64 = 1e-9;
@@ -64,14 +68,15 @@ fn interval(
     let is_counted = log.context.policy.spaces().is_tabular()
         && !is_split
         && (entry.fits_model || log.context.horizon == 1);
+    let (finished, uses_every_step) =
+        (log.episodes.finished().len(), entry.fits_model && entry.needs == Needs::Any);
+    let left_out = if uses_every_step { 0 } else { log.episodes.all.len() - finished };
     match estimate.interval {
         _ if !log.context.data.independent => Err(NoInterval::Dependent),
-        _ if (log.episodes.finished().len() as u64) < EPISODES_FOR_INTERVAL => Err(NoInterval::FewEpisodes),
+        _ if (finished as u64) < EPISODES_FOR_INTERVAL => Err(NoInterval::FewEpisodes),
+        _ if left_out as f64 > MOST_LEFT_OUT * (finished as f64).sqrt() => Err(NoInterval::LeftOut),
         _ if lacks_actions => Err(NoInterval::MissingActions),
-        _ if estimate.effective_episodes.is_some_and(|count| count + 0.5 < EPISODES_FOR_INTERVAL as f64) => {
-            Err(NoInterval::FewWeights)
-        }
-
+        _ if estimate.effective_episodes.is_some_and(is_small_sample) => Err(NoInterval::FewWeights),
         Err(NoInterval::NoFormula) if entry.reads.is_none() || is_counted => {
             by_groups(log, entry, estimate.value)
         }

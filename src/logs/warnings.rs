@@ -3,7 +3,7 @@
 use super::episodes::End;
 use super::log::{Clipping, Log};
 use crate::env::Space;
-use crate::estimate::{EPISODES_FOR_INTERVAL, WeightedSum};
+use crate::estimate::{WeightedSum, is_small_sample};
 use crate::math::Tally;
 use crate::policy::{Actor, Distribution};
 use crate::words::{counted, grouped, significant};
@@ -118,7 +118,7 @@ impl Weights {
 
     pub fn warnings(&self, log: &Log) -> Vec<String> {
         let ((share, heaviest), count) = (self.shares[0], self.shares.len() as u64);
-        let small = (self.effective + 0.5 < EPISODES_FOR_INTERVAL as f64).then(|| {
+        let small = is_small_sample(self.effective).then(|| {
             format!(
                 "The effective sample is small: the weights make {} worth {}.",
                 counted(count, "episode"),

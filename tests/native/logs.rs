@@ -133,6 +133,20 @@ fn only_independent_episodes_get_an_interval_and_a_cut_one_is_named() {
 }
 
 #[test]
+fn many_cut_episodes_leave_an_interval_only_to_the_estimators_that_use_them() {
+    // The log's time limit is 8 steps, and the value that is asked for has a horizon of 100.
+    let link = "env=gridworld&gridworld.slip=0.3&horizon=8&collectors=os&episodes=2000";
+    let (log, policy) = (collected(link, 0), plan(link).policy.to_json(None));
+    let [whole, cut] = ["8", "100"]
+        .map(|horizon| estimate(&log, &policy, &format!("--estimators mc,wis,mb --horizon {horizon}")));
+    for estimator in ["mc", "wis"] {
+        assert_eq!(whole.rows[estimator]["note"], "");
+        assert_eq!(cut.rows[estimator]["note"], "no interval: too many episodes are left out");
+    }
+    assert!(cut.number("mb", "lower") < cut.number("mb", "upper"));
+}
+
+#[test]
 fn intervals_on_another_policy_s_logs_cover_the_true_value() {
     let (registry, link) =
         (Registry::default(), "env=gridworld&gridworld.slip=0.3&horizon=3&collectors=os&episodes=3000");

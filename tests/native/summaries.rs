@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use rollout_lab::estimate::{Estimate, Missing};
+use rollout_lab::estimate::{Estimate, Missing, NoInterval};
 use rollout_lab::experiment::{Gain, Plan, Report, Summary};
 use rollout_lab::math::{Purpose, Stream};
 
@@ -61,10 +61,23 @@ fn one_runs_interval_covers_the_truth_and_dependent_data_gets_none() {
     for report in reports(&plan) {
         let Report::Checkpoint { index, outcomes, .. } = report else { continue };
         let [plain, robust] = [0, 1].map(|curve| outcomes[curve].unwrap().interval);
-        assert_eq!((plain.is_ok(), robust), (index == 1, Err(rollout_lab::estimate::NoInterval::Dependent)));
+        assert_eq!((plain.is_ok(), robust), (index == 1, Err(NoInterval::Dependent)));
         covered += f64::from(plain.is_ok_and(|[lower, upper]| (lower..upper).contains(&truth)));
     }
     assert_close(covered, 950.0, 21.0);
+}
+
+#[test]
+fn a_few_heavy_weights_get_no_interval() {
+    // With power 1 every weight is 1. Uniform actions give GridWorld's long episodes weights far from that.
+    let plan = plan(
+        "env=gridworld&curves=fixed:ois,fixed:pdis,fixed:cfdr&fixed.power=1,0&gridworld.slip=0.2&episodes=128&trials=1",
+    );
+    let summary = plan.summarise().unwrap();
+    let lacks =
+        [0, 1, 2, 3, 4, 5].map(|curve| summary.first_outcome(curve, 0).unwrap().unwrap().interval.err());
+    assert_eq!(lacks[..3], [None; 3]);
+    assert_eq!(lacks[3..], [Some(NoInterval::FewWeights); 3]);
 }
 
 #[test]
