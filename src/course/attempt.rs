@@ -32,7 +32,8 @@ impl Part {
         self.reading(registry).experiment.map_err(|problems| problems.to_string())
     }
 
-    /// A student's link for the part at `place`: their seed, which no other part shares, and those of their `choices` that are free.
+    /// A student's link for the part at `place`: their seed, which no other part shares, and those of their `choices`
+    /// that are free.
     pub fn link_for(&self, place: usize, set: &Experiment, student: &str, choices: &Query) -> Query {
         let mut link = set.link.clone();
         link.set(

@@ -22,6 +22,12 @@ const FIRST_COLUMNS: [&str; 10] = [
     "file",
     "saved",
 ];
+// Places among those.
+const STUDENT: usize = 0;
+const STATUS: usize = 1;
+const SEED_CHANGED: usize = 4;
+const NOTE: usize = 7;
+const FILE: usize = 8;
 const STATUSES: [&str; 7] =
     ["marked", "duplicate", "missing", "damaged", "oversized", "other version", "other assignment"];
 
@@ -71,7 +77,8 @@ impl Marks {
                 }
             };
             row.resize(header.len(), String::new());
-            (row[0], row[7], row[8]) = (inert(&sent.student), inert(&notes.join(" ")), inert(&sent.file));
+            (row[STUDENT], row[NOTE], row[FILE]) =
+                (inert(&sent.student), inert(&notes.join(" ")), inert(&sent.file));
             rows.push((&sent.student, row));
         }
         for student in roster
@@ -89,7 +96,7 @@ impl Marks {
 
     /// How many rows have each status, in words.
     pub fn overview(&self) -> String {
-        let count = |status: &str| self.rows.iter().filter(|row| row[1] == status).count();
+        let count = |status: &str| self.rows.iter().filter(|row| row[STATUS] == status).count();
         let statuses: Vec<_> = STATUSES
             .iter()
             .filter(|status| count(status) > 0)
@@ -101,7 +108,7 @@ impl Marks {
 
     /// Whether a row is anything but a hand-in that reproduces as it was set.
     pub fn is_flagged(row: &[String]) -> bool {
-        row[1..5] != ["marked", "yes", "", "no"] || !row[7].is_empty()
+        row[STATUS..=SEED_CHANGED] != ["marked", "yes", "", "no"] || !row[NOTE].is_empty()
     }
 
     /// Writes them as CSV.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::policy::MAX_FILE_BYTES;
+use crate::words::counted;
 
 /// What may separate cells.
 pub const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -10,6 +11,9 @@ pub const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 const MOST_TITLE_LINES: usize = 50;
 /// In bytes.
 const LONGEST_HEADER: usize = 1 << 18;
+
+/// A cell's row, by its place in the text, and its column.
+pub type Cell = (u32, usize);
 
 /// Bytes as text: UTF-8, or what a byte-order mark says.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -110,11 +114,15 @@ impl<'a> Sheet<'a> {
         {
             return Ok(());
         }
-        Err(format!("line {} has {} cells, and the header has {width}", self.line_at(place), row.len()))
+        Err(format!(
+            "line {} has {}, and the header has {width}",
+            self.line_at(place),
+            counted(row.len() as u64, "cell")
+        ))
     }
 
-    /// A message that names a cell, by its row's place and its column.
-    pub fn fault(&self, (place, column): (u32, usize), cause: &str) -> String {
+    /// A message that names a cell.
+    pub fn fault(&self, (place, column): Cell, cause: &str) -> String {
         format!("line {}, column {}: {cause}", self.line_at(place), self.header[column])
     }
 

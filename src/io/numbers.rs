@@ -1,11 +1,8 @@
 //! A table's cells as numbers, with one decimal mark throughout.
 
-use super::cells::could_be_thousands;
+use super::cells::{Cell, could_be_thousands};
 
 const MARKS: [char; 2] = ['.', ','];
-
-/// A cell's row, by its place in the text, and its column.
-pub type Cell = (u32, usize);
 
 /// Remembers enough of the cells so far to know their decimal mark.
 #[derive(Default)]
