@@ -14,6 +14,7 @@ pub const ENTRY: EstimatorEntry = EstimatorEntry {
     fits_model: false,
     settings: &[],
     reads: None,
+    shares: None,
     build: |_, _| Box::new(Ordinary::default()),
 };
 
@@ -33,6 +34,6 @@ impl Estimator for Ordinary {
 
     fn estimate(&self, evidence: &Evidence) -> Outcome {
         let estimate = Estimate::mean_of(&self.terms, evidence.context.data.independent)?;
-        Ok(Estimate { effective_episodes: Some(self.weights.effective_count()), ..estimate })
+        Ok(estimate.weighted(self.weights.effective_count()))
     }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::policy::MAX_FILE_BYTES;
+use crate::words::counted;
 
 /// What may separate cells.
 pub const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -10,6 +11,9 @@ pub const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 const MOST_TITLE_LINES: usize = 50;
 /// In bytes.
 const LONGEST_HEADER: usize = 1 << 18;
+
+/// A cell's row, by its place in the text, and its column.
+pub type Cell = (u32, usize);
 
 /// Bytes as text: UTF-8, or what a byte-order mark says.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -100,6 +104,26 @@ impl<'a> Sheet<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Says so if a row has fewer cells than the header has names, or more that hold anything.
+    pub fn check_width(&self, row: &csv::StringRecord, place: u32) -> Result<(), String> {
+        let width = self.header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        if row.len() == width
+            || row.len() > width && row.iter().skip(width).all(|cell| cell.trim().is_empty())
+        {
+            return Ok(());
+        }
+        Err(format!(
+            "line {} has {}, and the header has {width}",
+            self.line_at(place),
+            counted(row.len() as u64, "cell")
+        ))
+    }
+
+    /// A message that names a cell.
+    pub fn fault(&self, (place, column): Cell, cause: &str) -> String {
+        format!("line {}, column {}: {cause}", self.line_at(place), self.header[column])
     }
 
     /// The line of the file on which a row starts. The reader's own count misses the breaks just before a row.

@@ -1,6 +1,6 @@
 //! A summary as rows of CSV, in full precision and raw reward units. A number that does not exist is an empty cell.
 
-use std::io::{Read, Write};
+use std::io::Write;
 
 use serde::{Deserialize, Serialize};
 
@@ -120,72 +120,4 @@ pub fn write_summary(summary: &Summary, out: impl Write) -> csv::Result<()> {
         }
     })?;
     Ok(writer.flush()?)
-}
-
-/// Reads what [`write_summary`] wrote, with its columns in any order.
-pub fn read_rows(text: impl Read) -> Result<Vec<Row>, String> {
-    const NEEDED: [&str; 11] = [
-        "collector",
-        "params",
-        "estimator",
-        "checkpoint",
-        "trials",
-        "mean",
-        "variance",
-        "mse",
-        "mse_se",
-        "truth",
-        "truth_se",
-    ];
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(text);
-    let header: csv::StringRecord =
-        reader.headers().map_err(|error| error.to_string())?.iter().map(str::to_lowercase).collect();
-    const OF_STUDY: [&str; 7] = ["method", "metric", "checkpoint", "trials", "mean", "se", "study"];
-    let is_study = header.iter().any(|name| name == "metric");
-    if let Some(absent) = if is_study { &OF_STUDY[..] } else { &NEEDED }
-        .iter()
-        .find(|needed| header.iter().all(|name| name != **needed))
-    {
-        return Err(format!(
-            "it has no column named {absent}. It should be the comma-separated output of `run`, without --per-trial"
-        ));
-    }
-    let mut rows = Vec::new();
-    for record in reader.records() {
-        let record = record.map_err(|error| error.to_string())?;
-        if record.iter().all(str::is_empty) {
-            continue;
-        }
-        let line = record.position().map_or(0, csv::Position::line);
-        if record.len() != header.len() {
-            return Err(format!(
-                "line {line} has {} cells, and the header has {}",
-                record.len(),
-                header.len()
-            ));
-        }
-        let row = if is_study {
-            record.deserialize::<StudyRow>(Some(&header)).map(Row::from)
-        } else {
-            record.deserialize(Some(&header))
-        };
-        let row = row.map_err(|error| {
-            let column =
-                if let csv::ErrorKind::Deserialize { err, .. } = error.kind() { err.field() } else { None };
-            column.map_or(error.to_string(), |column| {
-                format!(
-                    "line {line}: {} is {:?}, which is not a valid number there",
-                    &header[column as usize], &record[column as usize]
-                )
-            })
-        })?;
-        let sizes = [row.variance, row.mse, row.mse_se, row.truth_se].map(|size| size.map(f64::sqrt));
-        if row.checkpoint == 0
-            || !sizes.into_iter().chain([row.mean, row.truth]).flatten().all(f64::is_finite)
-        {
-            return Err(format!("line {line} holds a number that no run gives"));
-        }
-        rows.push(row);
-    }
-    if rows.is_empty() { Err("it has no rows".into()) } else { Ok(rows) }
 }
