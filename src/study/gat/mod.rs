@@ -62,7 +62,8 @@ const POPULATION: Setting = Setting::new(
     "Real episodes in one generation of REAL's search.",
 )
 .sweep()
-.default("10");
+.default("30")
+.by_domain(&[("arm", "10")]);
 const SPREAD: Setting = Setting::new(
     "real.spread",
     "Spread of REAL",
@@ -70,7 +71,7 @@ const SPREAD: Setting = Setting::new(
     "How widely REAL's search begins.",
 )
 .sweep()
-.default("1.5")
+.default("3")
 .by_domain(&[("arm", "0.2")]);
 
 const UNGROUNDED: Method = Method {
