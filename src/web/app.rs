@@ -22,7 +22,7 @@ use crate::words;
 
 /// Results settle as trials arrive, so the pause between redraws is this share of the run's age, within these
 /// bounds in seconds. That leaves the cores to the workers.
-const REDRAW_PAUSE: (f64, f64, f64) = (0.1, 0.12, 1.0);
+const REDRAW_PAUSE: (f64, f64, f64) = (0.15, 0.25, 1.0);
 /// The length that a preview aims at.
 const PREVIEW_SECONDS: f64 = 10.0;
 

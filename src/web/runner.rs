@@ -79,7 +79,7 @@ impl Runner {
         wasm_bindgen_futures::spawn_local(
             async move { on_load.emit(Event::Loaded(load(link, policy).await)) },
         );
-        Self {
+        let mut runner = Self {
             experiment,
             phase: Phase::Preparing,
             plan: None,
@@ -91,7 +91,11 @@ impl Runner {
             lanes: Vec::new(),
             waiting: VecDeque::new(),
             pace: (1.0, 0.0),
-        }
+        };
+        // Workers start up while the policy is fetched, and while the first of them runs the pilot.
+        let workers = if start == Start::Never { 1 } else { address::workers() };
+        runner.spawn(workers).unwrap_or_else(|message| runner.halt(Phase::Failed(message)));
+        runner
     }
 
     pub fn handle(&mut self, event: Event) {
@@ -99,7 +103,7 @@ impl Runner {
             return;
         }
         let handled = match event {
-            Event::Loaded(loaded) => loaded.and_then(|source| self.prepare(source)),
+            Event::Loaded(loaded) => loaded.map(|source| self.prepare(source)),
             Event::Reply(_, Reply::Prepared(outline, seconds)) => self.begin(outline, seconds),
             Event::Reply(_, Reply::Failed(message)) => Err(message),
             Event::Reply(_, Reply::Log { .. } | Reply::Performed(_)) => Ok(()),
@@ -153,12 +157,9 @@ impl Runner {
         self.saved_at = now();
     }
 
-    fn prepare(&mut self, source: Source) -> Result<(), String> {
+    fn prepare(&mut self, source: Source) {
         self.source = Some(Shared::new(source.clone()));
-        // The others start up while the first runs the pilot.
-        self.spawn(if self.start == Start::Never { 1 } else { address::workers() })?;
         self.lanes[0].helper.send(&Request::Prepare(source));
-        Ok(())
     }
 
     fn begin(&mut self, outline: Outline, seconds: f64) -> Result<(), String> {
@@ -227,7 +228,6 @@ impl Runner {
         self.pace.1 += seconds;
         if summary.is_complete() {
             self.halt(Phase::Done);
-            self.waiting.clear();
         } else {
             self.send_batch(lane);
             if now() - self.saved_at > SAVE_SECONDS {
@@ -238,8 +238,8 @@ impl Runner {
 
     /// Ends every worker, and takes back the jobs that they had not finished.
     fn halt(&mut self, phase: Phase) {
-        let unfinished: Vec<_> = self.lanes.drain(..).flat_map(|lane| lane.batches).flatten().collect();
-        self.waiting = unfinished.into_iter().chain(self.waiting.drain(..)).collect();
+        self.lanes.clear();
+        self.waiting = self.summary.as_ref().map(|summary| summary.jobs_left()).unwrap_or_default().into();
         if std::mem::replace(&mut self.phase, phase) == Phase::Running {
             self.save();
         }

@@ -11,7 +11,7 @@ use crate::web::browser::now;
 use crate::web::runner::{Phase, Runner, Start};
 
 /// In seconds.
-const REDRAW_PAUSE: f64 = 0.15;
+const REDRAW_PAUSE: f64 = 0.25;
 
 /// How far a run has come.
 #[derive(Clone, Default, PartialEq)]

@@ -20,7 +20,7 @@ const ROUNDS: usize = 4;
 const SYSTEMS: [(&str, usize); 3] = [("Simulator", 0), ("Grounded", 2), ("Real", 3)];
 /// The arm is near its goal long before its episode ends.
 const ARM_STEPS: usize = 25;
-const FRAME_MILLISECONDS: u32 = 20;
+const FRAME_MILLISECONDS: u32 = 16;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ground(Query);

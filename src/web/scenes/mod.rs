@@ -22,12 +22,14 @@ use yew::prelude::*;
 
 use super::{Shared, browser};
 use crate::chart::Theme;
-use crate::experiment::{Arm, Experiment, Plan, Registry};
+use crate::experiment::{Arm, Experiment, Plan, Registry, Run};
 use crate::words;
 
 const SPEEDS: [(f64, &str); 5] = [(0.1, "0.1×"), (0.25, "0.25×"), (1.0, "1×"), (4.0, "4×"), (16.0, "16×")];
 /// After a longer gap, as in a hidden tab, the replay goes on from where it was.
 const LONGEST_FRAME: f64 = 0.1;
+/// The most of a frame that is spent on earlier data.
+const CATCH_UP_SECONDS: f64 = 0.008;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -50,6 +52,8 @@ pub enum Message {
 
 pub struct Scenes {
     scenes: Vec<Scene>,
+    /// The scenes' runs, until they are past their earlier data.
+    early: Vec<Run>,
     canvases: Vec<NodeRef>,
     paused: bool,
     speed: f64,
@@ -68,11 +72,26 @@ impl Scenes {
     fn restart(&mut self, props: &Props) {
         self.canvases.resize_with(featured(&props.experiment).count(), NodeRef::default);
         self.shown = self.shown.min(self.canvases.len() - 1);
-        let scenes = props
-            .plan
-            .iter()
-            .flat_map(|plan| featured(&plan.experiment).map(|arm| Scene::new(plan, arm, place(props, arm))));
-        self.scenes = scenes.collect();
+        self.scenes.clear();
+        let runs = props.plan.iter().flat_map(|plan| featured(&plan.experiment).map(|arm| Run::unscored(plan, arm, 0)));
+        self.early = runs.collect();
+        self.catch_up(props);
+    }
+
+    /// Feeds the collectors a frame's share of their earlier data, and opens the scenes once they have had it all.
+    fn catch_up(&mut self, props: &Props) {
+        let Some(plan) = &props.plan else { return };
+        let deadline = browser::now() + CATCH_UP_SECONDS;
+        for run in &mut self.early {
+            while run.is_early() && run.step().is_ok() {
+                if browser::now() > deadline {
+                    return;
+                }
+            }
+        }
+        for (run, arm) in self.early.drain(..).zip(featured(&plan.experiment)) {
+            self.scenes.push(Scene::new(plan, arm, run, place(props, arm)));
+        }
     }
 
     fn draw(&mut self, context: &Context<Self>, everything: bool) {
@@ -82,7 +101,8 @@ impl Scenes {
                 node.cast().inspect(|canvas| scene::draw(scene, canvas, &context.props().theme));
             }
         }
-        if !self.paused && !self.scenes.is_empty() && self.next_frame.is_none() {
+        let is_playing = !self.paused && !self.scenes.is_empty();
+ if (is_playing || !self.early.is_empty()) && self.next_frame.is_none() {
             let scope = context.link().clone();
             self.next_frame =
                 Some(request_animation_frame(move |time| scope.send_message(Message::Frame(time / 1000.0))));
@@ -101,7 +121,7 @@ impl Component for Scenes {
     fn create(context: &Context<Self>) -> Self {
         let scope = context.link().clone();
         let mut scenes = Self {
-            scenes: Vec::new(),
+            scenes: Vec::new(), early: Vec::new(),
             canvases: Vec::new(),
             paused: browser::matches_media("(prefers-reduced-motion: reduce)"),
             speed: 1.0,
@@ -120,10 +140,12 @@ impl Component for Scenes {
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
-        if context.props().plan != old.plan || context.props().experiment != old.experiment {
-            self.restart(context.props());
+        let props = context.props();
+        let is_another_run = props.plan != old.plan || props.experiment != old.experiment;
+        if is_another_run {
+            self.restart(props);
         }
-        true
+        is_another_run || props.theme != old.theme
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
@@ -132,10 +154,11 @@ impl Component for Scenes {
                 let seconds =
                     (time - std::mem::replace(&mut self.last_frame, time)).clamp(0.0, LONGEST_FRAME);
                 self.next_frame = None;
+                self.catch_up(context.props());
                 if !self.paused {
                     self.scenes.iter_mut().for_each(|scene| scene.play(seconds * self.speed));
-                    self.draw(context, false);
                 }
+                self.draw(context, false);
                 return false;
             }
             Message::Resized => {}

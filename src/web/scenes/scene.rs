@@ -6,7 +6,7 @@ use super::pen::{Area, Pen};
 use super::{arm, bandit, cartpole, choice, gridworld, lds, mountaincar, singlepath};
 use crate::chart::Theme;
 use crate::env::gridworld::PRIZE;
-use crate::experiment::{Arm, Moment, Plan, Query, Replay};
+use crate::experiment::{Arm, Moment, Plan, Query, Replay, Run};
 use crate::policy::Distribution;
 use crate::web::browser;
 use crate::words::{self, grouped, significant};
@@ -93,8 +93,8 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn new(plan: &Plan, arm: &Arm, place: usize) -> Self {
-        let replay = Replay::new(plan, arm, 0);
+    pub fn new(plan: &Plan, arm: &Arm, run: Run, place: usize) -> Self {
+        let replay = Replay::of(plan, run);
         let look = look(plan.experiment.domain.name);
         let name = arm.collector.name.to_uppercase();
         let mut scene = Self {
