@@ -31,8 +31,17 @@ impl Axis {
         } else {
             0.5_f64.max(1e-3 * high.abs())
         };
-        axis.range = [low - spare, high + spare].map(|end| if logarithmic { libm::exp10(end) } else { end });
+        axis.range = [low - spare, high + spare].map(|end| axis.unscaled(end));
         axis
+    }
+
+    /// The same axis, longer by up to half at each end, so as to hold `values` too.
+    pub fn stretched(mut self, values: impl IntoIterator<Item = f64>) -> Self {
+        let shares = values.into_iter().map(|value| self.share(value).clamp(-0.5, 1.5));
+        let ends = shares.fold([0.0, 1.0], |[low, high], share| [share.min(low), share.max(high)]);
+        let [low, high] = self.range.map(|end| self.scaled(end));
+        self.range = ends.map(|share| self.unscaled(low + share * (high - low)));
+        self
     }
 
     /// 0 at the low end and 1 at the high one. Zero lies far below a logarithmic axis.
@@ -56,6 +65,10 @@ impl Axis {
 
     fn scaled(&self, value: f64) -> f64 {
         if self.logarithmic { libm::log10(value) } else { value }
+    }
+
+    fn unscaled(&self, place: f64) -> f64 {
+        if self.logarithmic { libm::exp10(place) } else { place }
     }
 
     fn logarithmic_ticks(&self, decades: f64, wanted: usize) -> Vec<(f64, String)> {

@@ -26,7 +26,7 @@ pub fn draw<B: DrawingBackend>(
     let layout = Layout::new(figure, size, headroom);
     draw_zones(painter, &layout, theme);
     draw_axes(painter, &layout, theme);
-    draw_floor(painter, &layout, theme);
+    if figure.why_blank().is_none() { draw_floor(painter, &layout, theme); }
     let colour = |index: usize| {
         let faded = figure.highlight.is_some_and(|highlight| highlight != index);
         figure.series[index].style.colour(theme).mixed(theme.paper, if faded { 0.65 } else { 0.0 })
@@ -50,20 +50,39 @@ pub fn draw<B: DrawingBackend>(
     for index in (0..count).chain(figure.highlight) {
         draw_series(painter, &layout, index, colour(index), theme);
     }
-    if let Some(rule) = figure.rule.as_ref().filter(|rule| (0.0..=1.0).contains(&figure.y.share(rule.edge))) {
-        let row = layout.row(rule.edge);
-        painter.dashed(&[(layout.left, row), (layout.right, row)], &[4.0, 3.0], theme.ink, 1.25);
-        painter.text(
-            rule.label,
-            (layout.right - 4.0, (row - 20.0).max(layout.top + 8.0)),
-            HPos::Right,
-            TEXT,
-            theme.ink,
-        );
+    match figure.why_blank() {
+        Some(reason) => {
+            let middle = ((layout.left + layout.right) / 2.0, (layout.top + layout.bottom) / 2.0);
+            painter.text(reason, middle, HPos::Center, TEXT, theme.grey(0.72));
+        }
+        None => draw_rule(painter, &layout, theme),
     }
     for (index, at) in place_labels(&layout, size).into_iter().enumerate().filter(|(_, at)| at.1 < size.1) {
         draw_label(painter, &layout, index, at, colour(index), theme);
     }
+}
+
+/// The rule, with its name on the nearest row that no curve crosses.
+fn draw_rule<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, theme: &Theme) {
+    let &Layout { figure, left, right, top, bottom, .. } = layout;
+    let Some(rule) = figure.rule.as_ref().filter(|rule| (0.0..=1.0).contains(&figure.y.share(rule.edge))) else { return };
+    let (level, start) = (layout.row(rule.edge), right - text_width(rule.label, TEXT));
+    let crosses = |series: &Series, row: f64| {
+        series.marks.windows(2).any(|pair| {
+            let [from, to] = [0, 1].map(|end| (layout.column(pair[end].x), layout.row(pair[end].y)));
+            let entry = from.1 + (to.1 - from.1) * ((start - SWATCH - from.0) / (to.0 - from.0)).max(0.0);
+            to.0 > start - SWATCH && (entry.min(to.1) - TEXT..entry.max(to.1) + TEXT).contains(&row)
+        })
+    };
+    let row = (2..20)
+        .flat_map(|step| [level - 6.0 * f64::from(step), level + 6.0 * f64::from(step)])
+        .filter(|row| (top + 6.0..bottom - 6.0).contains(row))
+        .find(|&row| !figure.series.iter().any(|series| crosses(series, row)))
+        .unwrap_or(top + 6.0);
+    for line in [[(left, level), (right, level)], [(start - SWATCH, row), (start - 5.0, row)]] {
+        painter.dashed(&line, &[4.0, 3.0], theme.ink, 1.25);
+    }
+    painter.text(rule.label, (start, row), HPos::Left, TEXT, theme.ink);
 }
 
 fn draw_zones<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, theme: &Theme) {

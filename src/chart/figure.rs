@@ -74,4 +74,13 @@ impl Figure {
     pub fn new(x: Axis, y: Axis, series: Vec<Series>) -> Self {
         Self { x, y, series, rule: None, floor: Vec::new(), left_zone: None, low_zone: None, highlight: None }
     }
+
+    /// Why the side axis has no scale, if it has none.
+    pub fn why_blank(&self) -> Option<&'static str> {
+        let mut marks = self.series.iter().flat_map(|series| &series.marks).peekable();
+        if marks.peek().is_none() {
+            return Some("No results yet");
+        }
+        (self.y.logarithmic && marks.all(|mark| mark.y == 0.0)).then_some("Every value is 0")
+    }
 }

@@ -6,7 +6,7 @@ use crate::experiment::{Curve, Origin, Registry, Summary, Truth};
 use crate::io::results::{Row, rows};
 use crate::math::{Z_95, sorted_by, student_95};
 use crate::study::{Metric, StudyEntry};
-use crate::words::curve_labels;
+use crate::words::{curve_labels, is_exact};
 
 /// A curve that has blown up leaves the frame at this many times the highest point of the tamest curve.
 const ERROR_HEADROOM: f64 = 1e4;
@@ -144,6 +144,9 @@ impl Results {
     /// A study's metric against episodes, with 95% bands.
     pub fn metric(&self, study: &StudyEntry, metric: &Metric, rule: Option<Zone>) -> Figure {
         let mut figure = self.figure(Some(metric.name), |row| {
+            if is_exact(metric.name, row.mean?) {
+                return Some((0.0, None));
+            }
             let widening = student_95(f64::from(row.trials) - 1.0) / Z_95;
             let (mean, error) = (row.mean?, row.standard_error().map(|error| widening * error));
             let band = |error: f64| {
@@ -169,7 +172,7 @@ impl Results {
             false => {
                 Axis::covering(metric.title, false, heights.chain(rule.as_ref().map(|rule| rule.edge)), 0.07)
             }
-        };
+        }.stretched(band_ends(by_start.iter().copied()));
         figure.x = Axis::covering(
             study.axis,
             study.has_logarithmic_axis,
@@ -222,7 +225,11 @@ fn log_axis(title: &str, figure: &Figure) -> Axis {
     let heights = figure.series.iter().flat_map(|series| &series.marks).map(|mark| mark.y.min(ceiling));
     let lowest = heights.clone().filter(|&height| height > 0.0).reduce(f64::min);
     let floor = figure.floor.last().zip(lowest).map(|((_, floor), lowest)| floor.max(lowest / FLOOR_ROOM));
-    Axis::covering(title, true, heights.chain(floor), 0.07)
+    Axis::covering(title, true, heights.chain(floor), 0.07).stretched(band_ends(&figure.series))
+}
+
+fn band_ends<'a>(series: impl IntoIterator<Item = &'a Series>) -> impl Iterator<Item = f64> {
+    series.into_iter().flat_map(|series| &series.marks).filter_map(|mark| mark.band).flatten()
 }
 
 /// The least, over series that are not all zero, of a series' largest `size`.

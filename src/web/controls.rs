@@ -98,7 +98,7 @@ impl Component for Controls {
             <aside aria-label="Settings">
                 <section><h2>{"Task"}</h2>{fields(props, of_task)}{own_policy}</section>
                 <section><h2>{"Size"}</h2>{fields(props, |setting| OF_RUN.contains(setting))}</section>
-                <section><h2>{"Methods"}</h2>{methods}if comparison.is_some() { <small>{NOT_IN_THESIS}</small> }</section>
+                <section class="methods"><h2>{"Methods"}</h2>{methods}if comparison.is_some() { <small>{NOT_IN_THESIS}</small> }</section>
                 {comparison.map(|experiment| diagnostics(props, experiment)).unwrap_or_default()}
             </aside>
         }

@@ -83,11 +83,7 @@ impl Component for Downloads {
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         self.note.clear();
         match message {
-            Message::SaveTable => {
-                let mut csv = Vec::new();
-                write_summary(&context.props().summary, &mut csv).expect("writing to memory cannot fail");
-                export::save(&format!("{}-results.csv", context.props().plan.experiment.domain.name), &csv);
-            }
+            Message::SaveTable => save_results(context.props().plan.experiment.domain.name, &context.props().summary),
             Message::MakeLog => {
                 self.writer = self.make_log(context).map_err(|message| self.note = message).ok()
             }
@@ -115,7 +111,7 @@ impl Component for Downloads {
                 <button data-testid="save-results" onclick={context.link().callback(|_| Message::SaveTable)}>{"Results as CSV"}</button>
                 <span>
                     {"Episodes of "}
-                    <select ref={&self.arm} aria-label="Collector of the log">{for names.iter().map(|name| html! { <option>{name}</option> })}</select>
+                    <select ref={&self.arm} aria-label="Collector of the log">{for names.iter().enumerate().map(|(arm, name)| html! { <option selected={arm == 0}>{name}</option> })}</select>
                     {" in trial "}
                     <input ref={&self.trial} type="text" inputmode="numeric" aria-label="Trial of the log" value="0" />
                     <button data-testid="save-log" disabled={self.writer.is_some()} onclick={context.link().callback(|_| Message::MakeLog)}>
@@ -127,6 +123,12 @@ impl Component for Downloads {
             </div>
         }
     }
+}
+
+pub fn save_results(subject: &str, summary: &Summary) {
+    let mut csv = Vec::new();
+    write_summary(summary, &mut csv).expect("writing to memory cannot fail");
+    export::save(&format!("{subject}-results.csv"), &csv);
 }
 
 /// A frame for a course page that shows the present link. An address holds no quote, but does hold ampersands.

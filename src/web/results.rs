@@ -27,8 +27,8 @@ pub fn Results(Props { registry, plan, summary, source, theme }: &Props) -> Html
         words::curve_labels(&outline.curves).into_iter().zip(chart::styles(&outline.curves, registry));
     let rows = named.zip(&outline.curves).enumerate().filter(|(_, (_, curve))| !curve.is_diagnostic).map(|(index, ((label, style), curve))| {
         let collector = registry.collector(&curve.collector).map_or(("", true), |entry| (entry.title, entry.in_thesis));
-let estimator = registry.estimator(&curve.estimator).map_or(("", true), |entry| (entry.title, entry.in_thesis));
-let origin = if collector.1 && estimator.1 { "" } else { " · not from the thesis" };
+        let estimator = registry.estimator(&curve.estimator).map_or(("", true), |entry| (entry.title, entry.in_thesis));
+        let origin = if collector.1 && estimator.1 { "" } else { " · not from the thesis" };
         let point = summary.point(index, checkpoint);
         let cautions = words::cautions(&point).join("; ");
         html! {
@@ -50,7 +50,7 @@ let origin = if collector.1 && estimator.1 { "" } else { " · not from the thesi
     }
     html! {
         <section class="card results">
-            <h2>{format!("Results after {}", words::counted(outline.checkpoints[checkpoint], outline.unit.name().trim_end_matches('s')))}</h2>
+            <h2>{format!("Results after {}", words::amount_of_data(outline, checkpoint))}</h2>
             <div class="scrolls" tabindex="0">
                 <table data-testid="results">
                     <thead><tr>{for columns.iter().map(|(name, help)| html! { <th scope="col" title={*help}>{*name}</th> })}</tr></thead>

@@ -12,4 +12,5 @@ pub use names::{NOT_IN_THESIS, arm_curves, arm_labels, curve_labels, mark, measu
 pub use numbers::{counted, duration, grouped, power_of_ten, significant};
 pub use reference::reference;
 pub use steps::{moment, numbers};
-pub use verdict::{cautions, furthest_checkpoint, gain, introduction, truth, verdict};
+pub use study::is_exact;
+pub use verdict::{amount_of_data, cautions, furthest_checkpoint, gain, introduction, truth, verdict};

@@ -1,8 +1,16 @@
 //! What a study found.
 
-use super::{cautions, counted, curve_labels, furthest_checkpoint, significant};
+use super::{amount_of_data, cautions, curve_labels, furthest_checkpoint, significant};
 use crate::experiment::Summary;
 use crate::math::sorted_by;
+
+/// Iterating to a fixed point leaves a mean squared error below this.
+const RESIDUE: f64 = 1e-15;
+
+/// Whether a metric's mean is an error that only arithmetic has left.
+pub fn is_exact(metric: &str, mean: f64) -> bool {
+    metric == "error" && mean.abs() < RESIDUE
+}
 
 /// Each metric at the furthest checkpoint, from the lowest mean to the highest.
 pub fn findings(summary: &Summary) -> Option<String> {
@@ -17,7 +25,7 @@ pub fn findings(summary: &Summary) -> Option<String> {
             own.filter_map(|curve| Some((&labels[curve], summary.point(curve, checkpoint).moments?.0)));
         let named: Vec<_> = sorted_by(means, |(_, mean)| *mean)
             .iter()
-            .map(|(label, mean)| format!("{label} {}", significant(*mean, 3)))
+            .map(|(label, mean)| if is_exact(metric, *mean) { format!("{label} 0 (exact)") } else { format!("{label} {}", significant(*mean, 3)) })
             .collect();
         (!named.is_empty()).then(|| format!("{metric}: {}", named.join(", ")))
     };
@@ -32,7 +40,7 @@ pub fn findings(summary: &Summary) -> Option<String> {
     });
     Some(format!(
         "After {}, {means}.{}",
-        counted(outline.checkpoints[checkpoint], "episode"),
+        amount_of_data(outline, checkpoint),
         trouble.unwrap_or_default()
     ))
 }

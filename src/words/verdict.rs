@@ -1,7 +1,7 @@
 //! What an experiment shows, and what it found.
 
 use super::{counted, curve_labels, grouped, significant};
-use crate::experiment::{Accuracy, Experiment, Gain, Origin, Point, Schedule, Summary, Truth};
+use crate::experiment::{Accuracy, Experiment, Gain, Origin, Outline, Point, Schedule, Summary, Truth};
 use crate::math::sorted_by;
 
 /// With more curves than this, a verdict names only the best and the worst.
@@ -93,6 +93,11 @@ pub fn gain(gain: Gain) -> String {
     }
 }
 
+/// A checkpoint with its unit, such as "800 steps".
+pub fn amount_of_data(outline: &Outline, checkpoint: usize) -> String {
+    counted(outline.checkpoints[checkpoint], outline.unit.name().trim_end_matches('s'))
+}
+
 /// The last checkpoint that any trial has reached.
 pub fn furthest_checkpoint(summary: &Summary) -> Option<usize> {
     (0..summary.outline().checkpoints.len()).rfind(|&checkpoint| summary.trials_at(checkpoint) > 0)
@@ -114,22 +119,19 @@ pub fn verdict(summary: &Summary) -> Option<String> {
             accuracy.mse
         });
 
-    let mut clear: Vec<_> = ranked.iter().filter(|(_, accuracy)| is_clear(accuracy.gain)).collect();
+    let (exact, mut clear): (Vec<_>, Vec<_>) = ranked.iter().filter(|(_, accuracy)| is_clear(accuracy.gain)).partition(|(_, accuracy)| matches!(accuracy.gain, Gain::Exact));
     if clear.len() > NAMED_IN_FULL {
         clear.drain(NAMED_IN_FULL - 2..clear.len() - 1);
     }
     let mut in_steps = outline.has_monte_carlo().then_some(("OS–MC needs ", " the steps"));
-    let mut findings: Vec<_> =
-        clear.iter().map(|(label, accuracy)| finding(label, accuracy.gain, &mut in_steps)).collect();
+    let exact: Vec<_> = exact.iter().map(|(label, _)| label.as_str()).collect();
+    let mut findings = Vec::from_iter(said_of(&exact, 2 * NAMED_IN_FULL, "exact"));
+    findings.extend(clear.iter().filter_map(|(label, accuracy)| finding(label, accuracy.gain, &mut in_steps)));
     let unclear = ranked
         .iter()
         .filter(|(_, accuracy)| matches!(accuracy.gain, Gain::Measured(..)) && !is_clear(accuracy.gain));
-    match &unclear.map(|(label, _)| label.as_str()).collect::<Vec<_>>()[..] {
-        [] => {}
-        [one] => findings.push(format!("{one} is not clearly different from OS")),
-        [one, other] => findings.push(format!("{one} and {other} are not clearly different from OS")),
-        many => findings.push(format!("{} methods are not clearly different from OS", many.len())),
-    }
+    let unclear: Vec<_> = unclear.map(|(label, _)| label.as_str()).collect();
+    findings.extend(said_of(&unclear, 2, "not clearly different from OS"));
     if findings.is_empty() {
         findings.push(ranked.first().map_or(
             "no method has an estimate in every trial".into(),
@@ -148,8 +150,17 @@ pub fn verdict(summary: &Summary) -> Option<String> {
         missing
             .or(biased.map(|accuracy| format!(" {label} is biased, by {}.", significant(accuracy.bias, 2))))
     });
-    let at = counted(outline.checkpoints[checkpoint], outline.unit.name().trim_end_matches('s'));
+    let at = amount_of_data(outline, checkpoint);
     Some(format!("After {at}, {}.{}", findings.join("; "), troubles.take(NAMED_IN_FULL).collect::<String>()))
+}
+
+/// "A, B and C are …", with a count in place of more than `most` names.
+fn said_of(labels: &[&str], most: usize, what: &str) -> Option<String> {
+    Some(match labels.split_last()? {
+        (only, []) => format!("{only} is {what}"),
+        (last, others) if labels.len() <= most => format!("{} and {last} are {what}", others.join(", ")),
+        _ => format!("{} methods are {what}", labels.len()),
+    })
 }
 
 fn is_clear(gain: Gain) -> bool {
@@ -161,11 +172,11 @@ fn is_clear(gain: Gain) -> bool {
 
 /// The error of OS–MC falls as 1/steps, so a gain over it is also a ratio of steps. `in_steps` holds the words that say
 /// so, which only the first such finding needs.
-fn finding(label: &str, gain: Gain, in_steps: &mut Option<(&str, &str)>) -> String {
+fn finding(label: &str, gain: Gain, in_steps: &mut Option<(&str, &str)>) -> Option<String> {
     let (ratio, interval) = match gain {
         Gain::Measured(ratio, interval) => (ratio, Some(interval)),
         Gain::Deterministic(ratio) => (ratio, None),
-        _ => return format!("{label} is exact"),
+        _ => return None,
     };
     let shown = |ratio: f64, inverted: bool| significant(if inverted { 1.0 / ratio } else { ratio }, 2);
     let (is_worse, factor) = (ratio < 1.0, shown(ratio, ratio < 1.0));
@@ -176,11 +187,11 @@ fn finding(label: &str, gain: Gain, in_steps: &mut Option<(&str, &str)>) -> Stri
             shown(ends[usize::from(!is_worse)], is_worse)
         )
     });
-    match in_steps.as_mut().filter(|_| !is_worse).map(std::mem::take) {
+    Some(match in_steps.as_mut().filter(|_| !is_worse).map(std::mem::take) {
         Some((subject, object)) => format!("{subject}{factor} times{object} ({range}) to match {label}"),
         None => format!(
             "{label} has {factor}× {} error than OS ({range})",
             if is_worse { "more" } else { "less" }
         ),
-    }
+    })
 }

@@ -61,7 +61,9 @@ test("every domain has moving scenes, and Pause holds them", async (context) => 
     "mountaincar-discrete",
     "arm",
   ]) {
-    const page = await open(context, `env=${env}&budget=4&trials=2`);
+    // A scene opens only after its collector has had the earlier data.
+    const earlier = env === "cartpole" ? 50 : 0;
+    const page = await open(context, `env=${env}&budget=4&trials=2&earlier=${earlier}`);
     await settled(page);
     for (const collector of ["os", "bpg", "ros", "roa"]) {
       const scene = page.getByTestId(`scene-${collector}`);
@@ -124,6 +126,7 @@ test("a long experiment waits to be asked, and offers a preview", async (context
   const page = await open(context, "budget=65536&trials=10000");
   assert.equal(await settled(page), "idle");
   assert.match(await page.getByTestId("offer").textContent(), /would take about \d+ (hour|day)/);
+  assert.equal(await page.getByLabel("Collector of the log").inputValue(), "OS");
   await page.getByText("Run a smaller preview").click();
   assert.equal(query(page).get("trials"), "30");
 });

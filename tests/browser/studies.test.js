@@ -47,6 +47,7 @@ test("the controls lead from one study to another, and back to the lab", async (
   const page = await lab.tab();
   await page.goto(`${lab.base}?study=psec&trials=3&seed=5`);
   assert.equal(await settled(page), "done");
+  assert.match(await page.getByTestId("verdict").textContent(), /PSEC 0 \(exact\).*TD [1-9]/);
   await page.locator('[name="env"]').selectOption("singlepath");
   await page.waitForURL(/study=psec&env=singlepath/);
   await page.locator('[name="study"]').selectOption("sec");

@@ -5,12 +5,11 @@ use yew::prelude::*;
 use super::systems::Systems;
 use crate::chart::{Results, Theme, Track};
 use crate::experiment::{Experiment, Registry, Summary};
-use crate::io::results::write_summary;
 use crate::study::gat;
 use crate::web::charts::Charts;
 use crate::web::copy::CopyButton;
-use crate::web::downloads::embed_code;
-use crate::web::{Shared, export};
+use crate::web::downloads::{embed_code, save_results};
+use crate::web::Shared;
 use crate::words::{self, grouped, significant};
 
 #[derive(PartialEq, Properties)]
@@ -51,6 +50,9 @@ fn table(props: &Props, summary: &Shared<Summary>) -> Option<Html> {
         .collect();
     let cell = |track: Option<&Track>| {
         let Some(row) = track.map(|track| &track.rows[checkpoint]) else { return html! { <td>{"–"}</td> } };
+        if row.note.is_empty() && row.mean.is_some_and(|mean| words::is_exact(&row.estimator, mean)) {
+            return html! { <td>{"0 (exact)"}</td> };
+        }
         let error =
             row.standard_error().map_or(String::new(), |error| format!(" ± {}", significant(error, 2)));
         html! { <td>{row.mean.map_or("–".into(), |mean| significant(mean, if mean.abs() < 1.0 { 3 } else { 4 }))}{error}if !row.note.is_empty() { <small class="caution">{&row.note}</small> }</td> }
@@ -66,14 +68,10 @@ fn table(props: &Props, summary: &Shared<Summary>) -> Option<Html> {
         }
     });
     let saved = summary.clone();
-    let save = move |_| {
-        let mut csv = Vec::new();
-        write_summary(&saved, &mut csv).expect("writing to memory cannot fail");
-        export::save(&format!("{}-results.csv", study.name), &csv);
-    };
+    let save = move |_| save_results(study.name, &saved);
     Some(html! {
         <section class="card results">
-            <h2>{format!("Means after {}, ± one standard error", words::counted(outline.checkpoints[checkpoint], "episode"))}</h2>
+            <h2>{format!("Means after {}, ± one standard error", words::amount_of_data(outline, checkpoint))}</h2>
             <div class="scrolls" tabindex="0">
                 <table data-testid="results">
                     <thead><tr>

@@ -17,10 +17,12 @@ fn joints(area: Area, [first, second]: [f64; 2]) -> [Point; 3] {
 }
 
 pub fn goal(pen: &Pen, area: Area) {
-    let [shoulder, _, hand] = joints(area, GOAL);
+    let [shoulder, ..] = joints(area, GOAL);
     pen.block(Area::new(shoulder.0 - 22.0, shoulder.1, 44.0, 10.0), 3.0, pen.theme.grey(0.24));
     limbs(pen, area, GOAL, pen.theme.grey(0.09), 17.0);
-    pen.text("goal", (hand.0 - 16.0, hand.1), "right", 10.0, pen.theme.grey(0.65));
+    // A key in the corner is out of the arm's reach.
+    pen.disc(area.at(0.03, 0.9), 6.0, pen.theme.grey(0.09));
+    pen.text("goal", area.at(0.07, 0.9), "left", 10.0, pen.theme.grey(0.65));
 }
 
 pub fn limbs(pen: &Pen, area: Area, angles: [f64; 2], colour: Colour, width: f64) {

@@ -6,12 +6,14 @@ use crate::collect::Explanation;
 use crate::experiment::Moment;
 use crate::policy::{Distribution, Gaussian};
 
-const LABEL_WIDTH: f64 = 34.0;
+/// The room for each letter of the collector's name.
+const LETTER_WIDTH: f64 = 8.0;
 /// The actions that a density is drawn over.
 const ACTION_RANGE: f64 = 3.0;
 
 pub fn draw(pen: &Pen, area: Area, moment: &Moment, name: &str, actions: &[&str]) {
-    let plot = Area { left: area.left + LABEL_WIDTH, width: area.width - LABEL_WIDTH, ..area };
+    let label = LETTER_WIDTH * (name.len().max(3) + 1) as f64;
+    let plot = Area { left: area.left + label, width: area.width - label, ..area };
     pen.text("π", area.at(0.0, 0.22), "left", 13.0, pen.theme.grey(0.7));
     pen.text(name, area.at(0.0, 0.72), "left", 11.0, pen.own.mixed(pen.theme.ink, 0.3));
     match (&moment.policy, &moment.explanation) {
