@@ -9,18 +9,15 @@ mod about;
 mod address;
 mod app;
 mod browser;
-
 mod charts;
 mod controls;
 mod copy;
 mod desk;
 mod downloads;
 mod export;
-
 mod first_visit;
 mod menu;
 mod own;
-
 mod plot;
 mod pool;
 mod protocol;
