@@ -26,7 +26,9 @@ pub fn draw<B: DrawingBackend>(
     let layout = Layout::new(figure, size, headroom);
     draw_zones(painter, &layout, theme);
     draw_axes(painter, &layout, theme);
-    if figure.why_blank().is_none() { draw_floor(painter, &layout, theme); }
+    if figure.why_blank().is_none() {
+        draw_floor(painter, &layout, theme);
+    }
     let colour = |index: usize| {
         let faded = figure.highlight.is_some_and(|highlight| highlight != index);
         figure.series[index].style.colour(theme).mixed(theme.paper, if faded { 0.65 } else { 0.0 })
@@ -65,7 +67,10 @@ pub fn draw<B: DrawingBackend>(
 /// The rule, with its name on the nearest row that no curve crosses.
 fn draw_rule<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, theme: &Theme) {
     let &Layout { figure, left, right, top, bottom, .. } = layout;
-    let Some(rule) = figure.rule.as_ref().filter(|rule| (0.0..=1.0).contains(&figure.y.share(rule.edge))) else { return };
+    let Some(rule) = figure.rule.as_ref().filter(|rule| (0.0..=1.0).contains(&figure.y.share(rule.edge)))
+    else {
+        return;
+    };
     let (level, start) = (layout.row(rule.edge), right - text_width(rule.label, TEXT));
     let crosses = |series: &Series, row: f64| {
         series.marks.windows(2).any(|pair| {

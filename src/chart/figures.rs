@@ -172,7 +172,8 @@ impl Results {
             false => {
                 Axis::covering(metric.title, false, heights.chain(rule.as_ref().map(|rule| rule.edge)), 0.07)
             }
-        }.stretched(band_ends(by_start.iter().copied()));
+        }
+        .stretched(band_ends(by_start.iter().copied()));
         figure.x = Axis::covering(
             study.axis,
             study.has_logarithmic_axis,

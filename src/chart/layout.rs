@@ -67,8 +67,8 @@ impl<'a> Layout<'a> {
 
     pub(super) fn y_ticks(&self) -> Vec<(f64, String)> {
         if self.figure.why_blank().is_some() {
- return Vec::new();
-}
+            return Vec::new();
+        }
         self.figure.y.ticks(((self.bottom - self.top) / 36.0).max(2.0) as usize)
     }
 

@@ -83,7 +83,9 @@ impl Component for Downloads {
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         self.note.clear();
         match message {
-            Message::SaveTable => save_results(context.props().plan.experiment.domain.name, &context.props().summary),
+            Message::SaveTable => {
+                save_results(context.props().plan.experiment.domain.name, &context.props().summary)
+            }
             Message::MakeLog => {
                 self.writer = self.make_log(context).map_err(|message| self.note = message).ok()
             }

@@ -25,7 +25,13 @@ pub fn findings(summary: &Summary) -> Option<String> {
             own.filter_map(|curve| Some((&labels[curve], summary.point(curve, checkpoint).moments?.0)));
         let named: Vec<_> = sorted_by(means, |(_, mean)| *mean)
             .iter()
-            .map(|(label, mean)| if is_exact(metric, *mean) { format!("{label} 0 (exact)") } else { format!("{label} {}", significant(*mean, 3)) })
+            .map(|(label, mean)| {
+                if is_exact(metric, *mean) {
+                    format!("{label} 0 (exact)")
+                } else {
+                    format!("{label} {}", significant(*mean, 3))
+                }
+            })
             .collect();
         (!named.is_empty()).then(|| format!("{metric}: {}", named.join(", ")))
     };
@@ -38,9 +44,5 @@ pub fn findings(summary: &Summary) -> Option<String> {
     let trouble = labels.iter().enumerate().find_map(|(curve, label)| {
         Some(format!(" {label}: {}.", cautions(&summary.point(curve, checkpoint)).first()?))
     });
-    Some(format!(
-        "After {}, {means}.{}",
-        amount_of_data(outline, checkpoint),
-        trouble.unwrap_or_default()
-    ))
+    Some(format!("After {}, {means}.{}", amount_of_data(outline, checkpoint), trouble.unwrap_or_default()))
 }

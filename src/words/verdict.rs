@@ -119,14 +119,18 @@ pub fn verdict(summary: &Summary) -> Option<String> {
             accuracy.mse
         });
 
-    let (exact, mut clear): (Vec<_>, Vec<_>) = ranked.iter().filter(|(_, accuracy)| is_clear(accuracy.gain)).partition(|(_, accuracy)| matches!(accuracy.gain, Gain::Exact));
+    let (exact, mut clear): (Vec<_>, Vec<_>) = ranked
+        .iter()
+        .filter(|(_, accuracy)| is_clear(accuracy.gain))
+        .partition(|(_, accuracy)| matches!(accuracy.gain, Gain::Exact));
     if clear.len() > NAMED_IN_FULL {
         clear.drain(NAMED_IN_FULL - 2..clear.len() - 1);
     }
     let mut in_steps = outline.has_monte_carlo().then_some(("OS–MC needs ", " the steps"));
     let exact: Vec<_> = exact.iter().map(|(label, _)| label.as_str()).collect();
     let mut findings = Vec::from_iter(said_of(&exact, 2 * NAMED_IN_FULL, "exact"));
-    findings.extend(clear.iter().filter_map(|(label, accuracy)| finding(label, accuracy.gain, &mut in_steps)));
+    findings
+        .extend(clear.iter().filter_map(|(label, accuracy)| finding(label, accuracy.gain, &mut in_steps)));
     let unclear = ranked
         .iter()
         .filter(|(_, accuracy)| matches!(accuracy.gain, Gain::Measured(..)) && !is_clear(accuracy.gain));

@@ -6,10 +6,10 @@ use super::systems::Systems;
 use crate::chart::{Results, Theme, Track};
 use crate::experiment::{Experiment, Registry, Summary};
 use crate::study::gat;
+use crate::web::Shared;
 use crate::web::charts::Charts;
 use crate::web::copy::CopyButton;
 use crate::web::downloads::{embed_code, save_results};
-use crate::web::Shared;
 use crate::words::{self, grouped, significant};
 
 #[derive(PartialEq, Properties)]

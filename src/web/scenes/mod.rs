@@ -73,7 +73,10 @@ impl Scenes {
         self.canvases.resize_with(featured(&props.experiment).count(), NodeRef::default);
         self.shown = self.shown.min(self.canvases.len() - 1);
         self.scenes.clear();
-        let runs = props.plan.iter().flat_map(|plan| featured(&plan.experiment).map(|arm| Run::unscored(plan, arm, 0)));
+        let runs = props
+            .plan
+            .iter()
+            .flat_map(|plan| featured(&plan.experiment).map(|arm| Run::unscored(plan, arm, 0)));
         self.early = runs.collect();
         self.catch_up(props);
     }
@@ -102,7 +105,7 @@ impl Scenes {
             }
         }
         let is_playing = !self.paused && !self.scenes.is_empty();
- if (is_playing || !self.early.is_empty()) && self.next_frame.is_none() {
+        if (is_playing || !self.early.is_empty()) && self.next_frame.is_none() {
             let scope = context.link().clone();
             self.next_frame =
                 Some(request_animation_frame(move |time| scope.send_message(Message::Frame(time / 1000.0))));
@@ -121,7 +124,8 @@ impl Component for Scenes {
     fn create(context: &Context<Self>) -> Self {
         let scope = context.link().clone();
         let mut scenes = Self {
-            scenes: Vec::new(), early: Vec::new(),
+            scenes: Vec::new(),
+            early: Vec::new(),
             canvases: Vec::new(),
             paused: browser::matches_media("(prefers-reduced-motion: reduce)"),
             speed: 1.0,
