@@ -74,7 +74,7 @@ impl Axis {
     fn logarithmic_ticks(&self, decades: f64, wanted: usize) -> Vec<(f64, String)> {
         let [first, last] = self.range.map(|end| libm::log10(end).floor() as i32);
         let stride = (decades / wanted as f64).ceil().max(1.0) as i32;
-        let multiples: &[u64] = if decades < 1.8 { &[1, 2, 5] } else { &[1] };
+        let multiples: &[u64] = if decades < 1.8 || last - first < 2 { &[1, 2, 5] } else { &[1] };
         let in_full = last <= 5 && self.range[0] > if multiples.len() > 1 { 1e-3 } else { 0.1 };
         let tick = |exponent: i32, multiple: u64| {
             let value = multiple as f64 * libm::exp10(exponent.into());

@@ -1,12 +1,11 @@
-//! The live charts of a run: its errors, its estimates and each of its diagnostics, or a study's metrics.
+//! The live charts of a run: its errors, its estimates and each of its diagnostics.
 
 use yew::prelude::*;
 
 use super::Shared;
 use super::plot::Plot;
-use crate::chart::{Figure, Results, Theme, Zone};
+use crate::chart::{Figure, Results, Theme};
 use crate::experiment::{Experiment, Registry, Summary};
-use crate::study::Rule;
 
 /// With more curves than this, a chart takes the whole width.
 const FEW_CURVES: usize = 8;
@@ -22,8 +21,20 @@ pub struct Props {
     pub revealed: usize,
 }
 
+impl Props {
+    /// Makes figures of the results so far, if there are any.
+    pub fn figures(&self) -> impl Fn(&dyn Fn(&Results) -> Figure) -> Option<Figure> {
+        let results = self.summary.as_ref().map(|summary| Results::of(summary, &self.registry));
+        move |draw| {
+            let mut figure = draw(results.as_ref()?);
+            figure.series.truncate(self.revealed);
+            Some(figure)
+        }
+    }
+}
+
 #[component]
-pub fn Charts(Props { registry, experiment, summary, theme, revealed }: &Props) -> Html {
+pub fn Charts(props @ Props { experiment, summary, theme, .. }: &Props) -> Html {
     let wants_relative = use_state(|| true);
     let near_zero = summary.as_ref().is_some_and(|summary| {
         summary.truth().is_some_and(|truth| summary.outline().is_near_zero(truth.value))
@@ -34,24 +45,7 @@ pub fn Charts(Props { registry, experiment, summary, theme, revealed }: &Props) 
     } else {
         "Divide by the squared true value"
     };
-    let results = summary.as_ref().map(|summary| Results::of(summary, registry));
-    let figure = |draw: &dyn Fn(&Results) -> Figure| {
-        let mut figure = draw(results.as_ref()?);
-        figure.series.truncate(*revealed);
-        Some(figure)
-    };
-    if let Some(study) = &experiment.study {
-        let curves = experiment.curves();
-        let plots = study.entry.metrics.iter().filter(|metric| curves.iter().any(|curve| curve.estimator == metric.name)).map(|metric| {
-            let rule = match metric.rule {
-                Rule::None => None,
-                Rule::Truth => summary.as_ref().and_then(|summary| summary.truth()).map(|truth| Zone { edge: truth.value, label: "true value" }),
-                Rule::Setting(setting, label) => experiment.link.get(setting.key).and_then(|text| text.parse().ok()).map(|edge| Zone { edge, label }),
-            };
-            html! { <Plot name={metric.name} title={metric.title} subtitle={metric.help} theme={*theme} figure={figure(&|results| results.metric(study.entry, metric, rule.clone()))} /> }
-        });
-        return html! { <div class="charts">{for plots}</div> };
-    }
+    let figure = props.figures();
     let diagnostics = experiment.arms[0].diagnostics.iter().map(|entry| {
         html! {
             <Plot name={entry.name} title={entry.title} subtitle={entry.help} theme={*theme}

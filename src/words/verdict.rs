@@ -11,7 +11,8 @@ const NAMED_IN_FULL: usize = 4;
 pub fn introduction(experiment: &Experiment) -> String {
     if let Some(study) = &experiment.study {
         return format!(
-            "{} The means are over {}.",
+            "{}. {} The means are over {}.",
+            study.entry.title,
             study.entry.help,
             counted(experiment.trials.into(), "trial")
         );

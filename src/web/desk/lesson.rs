@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::Props;
 use super::forms::{Editor, refusal};
+use super::metrics::Metrics;
 use super::running::use_run;
 use crate::course::Lesson;
 use crate::experiment::Reading;
@@ -160,7 +161,11 @@ fn Stages(StagesProps { desk, lesson, on_projector }: &StagesProps) -> Html {
             } else if stage.has_begun {
                 <div class="live" ref={live} key={on_projector.to_string()}>
                     if !on_projector && experiment.study.is_none() { <Scenes registry={desk.registry.clone()} experiment={experiment.clone()} plan={progress.plan.clone()} theme={desk.theme} /> }
-                    <Charts registry={desk.registry.clone()} experiment={experiment.clone()} summary={progress.summary.clone()} theme={desk.theme} {revealed} />
+                    if experiment.study.is_some() {
+                        <Metrics registry={desk.registry.clone()} experiment={experiment.clone()} summary={progress.summary.clone()} theme={desk.theme} {revealed} />
+                    } else {
+                        <Charts registry={desk.registry.clone()} experiment={experiment.clone()} summary={progress.summary.clone()} theme={desk.theme} {revealed} />
+                    }
                 </div>
             }
             if let Some(next) = next {

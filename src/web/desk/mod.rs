@@ -11,6 +11,7 @@ mod forms;
 mod gallery;
 mod lesson;
 mod marker;
+mod metrics;
 mod picture;
 mod policy_editor;
 mod race;

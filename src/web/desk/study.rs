@@ -2,12 +2,12 @@
 
 use yew::prelude::*;
 
+use super::metrics::Metrics;
 use super::systems::Systems;
 use crate::chart::{Results, Theme, Track};
 use crate::experiment::{Experiment, Registry, Summary};
 use crate::study::gat;
 use crate::web::Shared;
-use crate::web::charts::Charts;
 use crate::web::copy::CopyButton;
 use crate::web::downloads::{embed_code, save_results};
 use crate::words::{self, grouped, significant};
@@ -33,7 +33,7 @@ pub fn StudyView(props @ Props { registry, experiment, summary, finding, theme }
         <>
             if grounds { <Systems link={experiment.link.clone()} domain={experiment.domain.name} theme={*theme} /> }
             {finding.clone()}
-            <Charts registry={registry.clone()} experiment={experiment.clone()} summary={summary.clone()} theme={*theme} />
+            <Metrics registry={registry.clone()} experiment={experiment.clone()} summary={summary.clone()} theme={*theme} />
             {summary.as_ref().and_then(|summary| table(props, summary)).unwrap_or_default()}
         </>
     }
