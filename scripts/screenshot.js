@@ -3,7 +3,7 @@
 import { ROOT, settled, startLab } from "../tests/browser/lab.js";
 
 const lab = await startLab();
-const page = await lab.tab({ viewport: { width: 1440, height: 830 } });
+const page = await lab.tab({ viewport: { width: 1440, height: 830 }, reducedMotion: "no-preference" });
 await page.goto(lab.base);
 await settled(page);
 await page.screenshot({ path: `${ROOT}www/preview.png` });

@@ -52,16 +52,31 @@ addEventListener("lab-crash", (event) => {
   showFailure(`It has hit a bug, and this link shows it again: ${/** @type {ErrorEvent} */ (event).message}`);
 });
 
-// The first download has only the lab. It asks for the rest when a visitor goes there.
-addEventListener("lab-needs-desk", async () => {
-  const name = /** @type {HTMLMetaElement} */ (document.querySelector('[name="full-bundle"]')).content;
+/** @type {(glue: string, wasm: string) => Promise<void>} */
+async function load(glue, wasm) {
+  const code = fetch(wasm);
+  const { default: start } = await import(new URL(glue, location.href).href);
+  await start({ module_or_path: code });
+}
+
+const whole = document.querySelector('[name="full-bundle"]')?.getAttribute("content");
+const loadWhole = () => load(`${whole}.js`, `${whole}_bg.wasm`);
+
+// The first bundle has only the lab. An address that plainly goes beyond it skips that download.
+/** @type {typeof load} */
+function startLab(glue, wasm) {
+  const goesBeyond = /^#(?!workers=\d+$)./.test(location.hash) || /[?&]study=/.test(location.search);
+  return whole && goesBeyond ? loadWhole() : load(glue, wasm);
+}
+Object.assign(window, { startLab });
+
+addEventListener("lab-needs-desk", () => {
   const root = Object.assign(document.createElement("div"), { id: "app" });
   root.append(
     Object.assign(document.createElement("div"), { id: "boot", className: "boot", textContent: "Loading…" }),
   );
   document.getElementById("app")?.replaceWith(root);
-  const { default: start } = await import(new URL(`${name}.js`, location.href).href);
-  await start({ module_or_path: `${name}_bg.wasm` });
+  loadWhole();
 });
 
 /** @type {[string, File][]} Files dropped anywhere on the page, with their paths, until a view takes them. */

@@ -81,7 +81,7 @@ fn draw_rule<B: DrawingBackend>(painter: &mut Painter<B>, layout: &Layout, theme
     };
     let row = (2..20)
         .flat_map(|step| [level - 6.0 * f64::from(step), level + 6.0 * f64::from(step)])
-        .filter(|row| (top + 6.0..bottom - 6.0).contains(row))
+        .filter(|row| (top - 4.0..bottom - 6.0).contains(row))
         .find(|&row| !figure.series.iter().any(|series| crosses(series, row)))
         .unwrap_or(top + 6.0);
     for line in [[(left, level), (right, level)], [(start - SWATCH, row), (start - 5.0, row)]] {

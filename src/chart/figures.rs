@@ -173,7 +173,7 @@ impl Results {
                 Axis::covering(metric.title, false, heights.chain(rule.as_ref().map(|rule| rule.edge)), 0.07)
             }
         }
-        .stretched(band_ends(by_start.iter().copied()));
+        .stretched(band_ends(by_start.iter().flat_map(|series| &series.marks)));
         figure.x = Axis::covering(
             study.axis,
             study.has_logarithmic_axis,
@@ -223,14 +223,22 @@ fn log_band(mean: f64, error: f64) -> Option<[f64; 2]> {
 
 fn log_axis(title: &str, figure: &Figure) -> Axis {
     let ceiling = ERROR_HEADROOM * tamest(&figure.series, |mark| mark.y);
-    let heights = figure.series.iter().flat_map(|series| &series.marks).map(|mark| mark.y.min(ceiling));
+    let marks = figure.series.iter().flat_map(|series| &series.marks);
+    // An early point can rest on the one trial that finished an episode, and be low by luck.
+    let is_early = |mark: &&Mark| figure.left_zone.as_ref().is_some_and(|zone| mark.x < zone.edge);
+    let later =
+        marks.clone().filter(|mark| !is_early(mark) && mark.y > 0.0).map(|mark| mark.y).reduce(f64::min);
+    let framed = marks.filter(|mark| {
+        !is_early(mark) || mark.cautions.is_empty() || later.is_none_or(|later| mark.y >= later)
+    });
+    let heights = framed.clone().map(|mark| mark.y.min(ceiling));
     let lowest = heights.clone().filter(|&height| height > 0.0).reduce(f64::min);
     let floor = figure.floor.last().zip(lowest).map(|((_, floor), lowest)| floor.max(lowest / FLOOR_ROOM));
-    Axis::covering(title, true, heights.chain(floor), 0.07).stretched(band_ends(&figure.series))
+    Axis::covering(title, true, heights.chain(floor), 0.07).stretched(band_ends(framed))
 }
 
-fn band_ends<'a>(series: impl IntoIterator<Item = &'a Series>) -> impl Iterator<Item = f64> {
-    series.into_iter().flat_map(|series| &series.marks).filter_map(|mark| mark.band).flatten()
+fn band_ends<'a>(marks: impl Iterator<Item = &'a Mark>) -> impl Iterator<Item = f64> {
+    marks.filter_map(|mark| mark.band).flatten()
 }
 
 /// The least, over series that are not all zero, of a series' largest `size`.

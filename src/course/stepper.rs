@@ -83,7 +83,7 @@ impl Stepper {
         let estimator = usable.next();
         let scored =
             Arm { estimators: Vec::from_iter(estimator.clone()), diagnostics: Vec::new(), ..arm.clone() };
-        let replay = Replay::of(plan, Run::new(plan, &scored, 0));
+        let replay = Replay::new(plan, Run::new(plan, &scored, 0));
         let mut stepper = Self {
             replay,
             estimator: estimator.map(|entry| entry.name),

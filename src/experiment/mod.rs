@@ -35,7 +35,7 @@ pub use in_order::InOrder;
 pub use link::{Experiment, Reading, Schedule};
 pub use outline::{Curve, Job, Outline, Unit, Work};
 pub use plan::{Plan, PlanError, Report};
-pub use point::{Accuracy, Gain, Point};
+pub use point::{Accuracy, Gain, Point, TRIALS_FOR_GAIN};
 pub use policy_choice::PolicyChoice;
 pub use query::Query;
 pub use reader::{Choice, Field, Problem, Problems};

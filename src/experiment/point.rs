@@ -9,7 +9,7 @@ use crate::estimate::{Missing, Outcome};
 use crate::math::{Joint, Tally, student_95};
 
 /// Squared errors are so skewed that fewer trials give no usable interval for a gain.
-pub(super) const TRIALS_FOR_GAIN: u32 = 30;
+pub const TRIALS_FOR_GAIN: u32 = 30;
 /// A bias is flagged from this many standard errors, if it is also this share of the MSE.
 const BIAS_FLAG: (f64, f64) = (5.0, 0.25);
 /// An MSE is trusted while the truth's squared error is at most this share of it.

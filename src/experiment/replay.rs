@@ -1,6 +1,6 @@
 //! A run that says, at each step, how its action was chosen. Scenes draw these.
 
-use super::{Arm, Plan, Run, Unit};
+use super::{Plan, Run, Unit};
 use crate::collect::Explanation;
 use crate::env::Transition;
 use crate::policy::{Actor, Distribution, Diverged};
@@ -35,15 +35,8 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// The start of the collector's own steps.
-    pub fn new(plan: &Plan, arm: &Arm, trial: u32) -> Self {
-        let mut run = Run::unscored(plan, arm, trial);
-        run.advance(0, Unit::Steps);
-        Self::of(plan, run)
-    }
-
     /// A run of `plan`, from where it stands.
-    pub fn of(plan: &Plan, run: Run) -> Self {
+    pub fn new(plan: &Plan, run: Run) -> Self {
         let last = plan.outline.checkpoints[plan.outline.checkpoints.len() - 1];
         Self { run, target: Actor::new(&plan.policy), end: (last, plan.outline.unit) }
     }

@@ -32,8 +32,8 @@ impl Source {
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Run the pilot, and time a sample of the work.
-    Prepare(Source),
+    /// Run the pilot, and time samples of the work for up to so many seconds.
+    Prepare(Source, f64),
     /// Take on an experiment that is prepared already.
     Join(Source, Outline),
     Work(Vec<Job>),

@@ -13,6 +13,8 @@ use crate::experiment::{Experiment, Job, Outline, Plan, PlanError, PolicyChoice,
 
 /// A link starts by itself only if it should take less than this many seconds.
 const UNASKED_SECONDS: f64 = 60.0;
+/// Seconds to wait for the browser to optimise the engine: for a forecast that decides that, and for any other.
+const PATIENCE: (f64, f64) = (1.5, 0.15);
 /// A run that takes longer than this many seconds is saved as it goes, this often.
 const LONG_SECONDS: f64 = 15.0;
 const SAVE_SECONDS: f64 = 1.0;
@@ -123,7 +125,8 @@ impl Runner {
     }
 
     pub fn stop(&mut self) {
-        self.halt(Phase::Stopped);
+        let is_complete = self.summary.as_ref().is_some_and(|summary| summary.is_complete());
+        self.halt(if is_complete { Phase::Done } else { Phase::Stopped });
     }
 
     /// Goes on from where it waits, and says whether there was anything to go on with.
@@ -159,7 +162,8 @@ impl Runner {
 
     fn prepare(&mut self, source: Source) {
         self.source = Some(Shared::new(source.clone()));
-        self.lanes[0].helper.send(&Request::Prepare(source));
+        let patience = if self.start == Start::IfQuick { PATIENCE.0 } else { PATIENCE.1 };
+        self.lanes[0].helper.send(&Request::Prepare(source, patience));
     }
 
     fn begin(&mut self, outline: Outline, seconds: f64) -> Result<(), String> {

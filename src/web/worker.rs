@@ -18,7 +18,7 @@ const REPORT_INTERVAL: f64 = 0.03;
 const SAMPLE: f64 = 0.008;
 /// The browser speeds code up as it runs, so a forecast above this many seconds is checked by more samples.
 const DOUBTFUL: f64 = 30.0;
-const MOST_SAMPLES: usize = 10;
+
 const NOT_JOINED: &str = "A worker was given work before its experiment.";
 const STEPS_PER_ROUND: u64 = 200;
 /// A study's speed is sampled on this many episodes, at the most.
@@ -60,10 +60,10 @@ fn serve(request: Request, plan: &mut Option<Plan>, registry: &Registry) -> Resu
         source.policy(&experiment).map(|policy| (experiment, policy))
     };
     match request {
-        Request::Prepare(source) => {
+        Request::Prepare(source, patience) => {
             let (experiment, policy) = read(&source)?;
             let prepared = Plan::new(experiment, policy, true).map_err(|error| error.to_string())?;
-            send(&Reply::Prepared(prepared.outline.clone(), forecast(&prepared)));
+            send(&Reply::Prepared(prepared.outline.clone(), forecast(&prepared, patience)));
         }
         Request::Join(source, outline) => {
             let (experiment, policy) = read(&source)?;
@@ -100,7 +100,7 @@ fn work(plan: &Plan, jobs: &[Job]) -> Result<(), String> {
 }
 
 /// The seconds that one worker would need for the whole experiment.
-fn forecast(plan: &Plan) -> f64 {
+fn forecast(plan: &Plan, patience: f64) -> f64 {
     let (work, experiment) = (plan.outline.total_work(), &plan.experiment);
     if let Some(study) = &experiment.study {
         let (started, episodes) = (now(), plan.outline.checkpoints[0].min(SAMPLE_EPISODES));
@@ -108,8 +108,8 @@ fn forecast(plan: &Plan) -> f64 {
         return (now() - started) * work.total() / (study.entry.cost)(0, episodes).work;
     }
     let mut runs: Vec<_> = experiment.arms.iter().map(|arm| Run::unscored(plan, arm, 0)).collect();
-    let mut fastest = f64::INFINITY;
-    for _ in 0..MOST_SAMPLES {
+    let (mut fastest, deadline) = (f64::INFINITY, now() + patience);
+    loop {
         let collecting = seconds_per_step(|| {
             runs.iter_mut().for_each(|run| (0..STEPS_PER_ROUND).for_each(|_| _ = run.step()));
             STEPS_PER_ROUND * runs.len() as u64
@@ -121,11 +121,10 @@ fn forecast(plan: &Plan) -> f64 {
             Rollouts::play(&experiment.task, &plan.policy, next).map_or(1, |played| played.steps)
         });
         fastest = fastest.min(collecting * work.collecting + plain * work.plain);
-        if fastest < DOUBTFUL {
-            break;
+        if fastest < DOUBTFUL || now() > deadline {
+            return fastest;
         }
     }
-    fastest
 }
 
 /// Times `round`, which returns how many steps it took.

@@ -1,7 +1,9 @@
 //! What an experiment shows, and what it found.
 
 use super::{counted, curve_labels, grouped, significant};
-use crate::experiment::{Accuracy, Experiment, Gain, Origin, Outline, Point, Schedule, Summary, Truth};
+use crate::experiment::{
+    Accuracy, Experiment, Gain, Origin, Outline, Point, Schedule, Summary, TRIALS_FOR_GAIN, Truth,
+};
 use crate::math::sorted_by;
 
 /// With more curves than this, a verdict names only the best and the worst.
@@ -89,7 +91,7 @@ pub fn gain(gain: Gain) -> String {
         Gain::Exact => "exact".into(),
         Gain::NoBaseline => "–".into(),
         Gain::TrialsMissing => "none: trials are missing".into(),
-        Gain::FewTrials => "needs 30 trials".into(),
+        Gain::FewTrials => format!("needs {TRIALS_FOR_GAIN} trials"),
         Gain::TruthTooCoarse => "none: the truth is too uncertain".into(),
     }
 }

@@ -64,7 +64,7 @@ const VIEWS = {
 
 for (const [address, arrange] of Object.entries(VIEWS)) {
   test(address.slice(0, 60), async () => {
-    const page = await lab.tab({ reducedMotion: "reduce" });
+    const page = await lab.tab();
     await page.goto(lab.base + address);
     await arrange(page);
     await page.evaluate(axe.source);

@@ -26,7 +26,7 @@ for (const { name, link } of presets.filter(({ link }) => !link.includes("study=
     const native = commandLine("run", url.href);
     const rows = parseCsv(native.stdout).filter((row) => row.checkpoint === "420");
 
-    const page = await lab.tab({ reducedMotion: "reduce" });
+    const page = await lab.tab();
     await page.goto(url.href);
     assert.equal(await settled(page), "done");
     assert.ok(native.stderr.includes(await page.getByTestId("fingerprint").textContent()));

@@ -36,11 +36,15 @@ export async function startLab() {
   return {
     base,
     /**
-     * A tab in a fresh profile.
+     * A tab in a fresh profile. Its scenes stand still unless asked, since drawing them with no GPU takes a core.
      * @param {import("playwright-core").BrowserContextOptions} [options]
      */
     async tab(options) {
-      const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+      const page = await browser.newPage({
+        viewport: { width: 1440, height: 900 },
+        reducedMotion: "reduce",
+        ...options,
+      });
       page.setDefaultTimeout(120_000);
       return page;
     },

@@ -41,7 +41,7 @@ function watch() {
 }
 
 async function open(context, link, arrange) {
-  const page = await lab.tab({ viewport: { width: 800, height: 600 }, reducedMotion: "reduce" });
+  const page = await lab.tab({ viewport: { width: 800, height: 600 } });
   page.setDefaultTimeout(20_000);
   const errors = [];
   page.on("pageerror", (error) => error.message === CRASH || errors.push(error.message));

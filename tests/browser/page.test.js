@@ -49,6 +49,16 @@ test("a first visit races four collectors on CartPole, from one origin, in under
   await page.close();
 });
 
+test("an address beyond the lab downloads only the whole page", async () => {
+  const page = await lab.tab();
+  const bundles = [];
+  page.on("request", (request) => bundles.push(...(request.url().match(/\w+(?=-\w+_bg\.wasm)/) ?? [])));
+  await page.goto(`${lab.base}#gallery`);
+  await page.getByTestId("gallery").waitFor();
+  assert.deepEqual(bundles, ["full"]);
+  await page.close();
+});
+
 test("every domain has moving scenes, and Pause holds them", async (context) => {
   for (const env of [
     "bandit",
@@ -63,7 +73,9 @@ test("every domain has moving scenes, and Pause holds them", async (context) => 
   ]) {
     // A scene opens only after its collector has had the earlier data.
     const earlier = env === "cartpole" ? 50 : 0;
-    const page = await open(context, `env=${env}&budget=4&trials=2&earlier=${earlier}`);
+    const page = await open(context, `env=${env}&budget=4&trials=2&earlier=${earlier}`, {
+      reducedMotion: "no-preference",
+    });
     await settled(page);
     for (const collector of ["os", "bpg", "ros", "roa"]) {
       const scene = page.getByTestId(`scene-${collector}`);

@@ -14,7 +14,7 @@ for (const { name, link } of presets) {
     url.searchParams.set("episodes", "15,30");
     url.searchParams.set("trials", "2");
     const native = commandLine("run", url.href);
-    const page = await lab.tab({ reducedMotion: "reduce" });
+    const page = await lab.tab();
     await page.goto(url.href);
     assert.equal(await settled(page), "done");
     assert.ok(native.stderr.includes(await page.getByTestId("fingerprint").textContent()));

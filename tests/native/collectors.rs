@@ -27,7 +27,7 @@ fn with_no_step_size_every_collector_is_on_policy_sampling() {
 fn ros_tilts_against_the_mean_score() {
     // After one pull of a fair pair, S = ±(½, −½): with α = 2 the logits are 2 apart, against the arm pulled.
     let plan = plan(&format!("{TWO_ARMS}&collectors=ros&ros.alpha=2"));
-    let mut replay = Replay::new(&plan, &plan.experiment.arms[0], 0);
+    let mut replay = Replay::new(&plan, Run::unscored(&plan, &plan.experiment.arms[0], 0));
     let (first, second) = (replay.step().unwrap(), replay.step().unwrap());
     assert_eq!(chances(&first.explanation), [0.5, 0.5]);
     assert_close(
@@ -52,7 +52,7 @@ fn roa_takes_the_most_lacking_action_and_never_an_impossible_one() {
 fn gaussian_roa_chooses_among_the_quantiles() {
     // The quartiles of a normal distribution are 0.6745 deviations from its mean.
     let plan = plan("env=mountaincar&collectors=roa&roa.epsilon=1&roa.m=3");
-    let mut replay = Replay::new(&plan, &plan.experiment.arms[0], 0);
+    let mut replay = Replay::new(&plan, Run::unscored(&plan, &plan.experiment.arms[0], 0));
     let mut seen = std::collections::BTreeSet::new();
     for moment in (0..50).map(|_| replay.step().unwrap()) {
         let Distribution::Gaussian(policy) = &moment.policy else { panic!("not Gaussian") };
@@ -65,7 +65,7 @@ fn gaussian_roa_chooses_among_the_quantiles() {
 fn bpg_takes_the_published_step() {
     // One episode with ρ = 1 moves the logits lr·(G/v)² apart, in favour of the arm pulled.
     let plan = plan(&format!("{TWO_ARMS}&collectors=bpg&bpg.lr=0.4&bpg.batch=1"));
-    let mut replay = Replay::new(&plan, &plan.experiment.arms[0], 0);
+    let mut replay = Replay::new(&plan, Run::unscored(&plan, &plan.experiment.arms[0], 0));
     let (first, second) = (replay.step().unwrap(), replay.step().unwrap());
     let relative = first.step.reward / plan.outline.return_scale();
     let expected = 1.0 / (1.0 + libm::exp(-0.4 * relative * relative));
@@ -102,7 +102,7 @@ fn a_scene_replays_the_first_trial_and_marks_only_corrections() {
             plan(&format!("env={}&curves=os:mc,roa:mc&roa.epsilon=0.5&episodes=20&trials=1", domain.name));
         let summary = plan.summarise().unwrap();
         for (curve, arm) in plan.experiment.arms.iter().enumerate() {
-            let mut replay = Replay::new(&plan, arm, 0);
+            let mut replay = Replay::new(&plan, Run::unscored(&plan, arm, 0));
             let moments: Vec<_> =
                 std::iter::from_fn(|| (!replay.is_over()).then(|| replay.step().unwrap())).collect();
             let returns = moments
@@ -137,7 +137,7 @@ fn a_growing_step_size_is_multiplied_by_the_episodes_number() {
     // In episode 2, α = 1·2¹, which tilts as a fixed α of 2 does.
     let second = |link: &str| {
         let plan = plan(&format!("{TWO_ARMS}&collectors=ros&{link}"));
-        let mut replay = Replay::new(&plan, &plan.experiment.arms[0], 0);
+        let mut replay = Replay::new(&plan, Run::unscored(&plan, &plan.experiment.arms[0], 0));
         replay.step().and_then(|_| replay.step()).unwrap().explanation
     };
     assert_eq!(second("ros.alpha=1&ros.growth=1"), second("ros.alpha=2"));

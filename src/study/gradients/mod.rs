@@ -92,7 +92,7 @@ pub const SEC_ENTRY: StudyEntry = StudyEntry {
 /// The registry's entry for policy improvement after behaviour policy search (Hanna and Stone, 2018).
 pub const IMPROVE_ENTRY: StudyEntry = StudyEntry {
     name: "bpg-improve",
-    title: "Learning from a searched behaviour policy",
+    title: "Learning from a searched policy",
     help: "BPG first searches for a behaviour policy that suits the starting policy. REINFORCE then learns from that one \
            alone, by importance sampling. The episodes of the search are not counted.",
     domains: &[

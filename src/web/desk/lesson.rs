@@ -33,20 +33,16 @@ pub fn use_lessons() -> Option<Rc<Lessons>> {
 }
 
 async fn load() -> Lessons {
-    let mut lessons = Vec::new();
-    for name in fetch_text("lessons/index.txt")
-        .await?
-        .lines()
-        .map(|line| line.trim().trim_end_matches(".md"))
-        .filter(|name| !name.is_empty())
-    {
+    let index = fetch_text("lessons/index.txt").await?;
+    let names = index.lines().map(|line| line.trim().trim_end_matches(".md")).filter(|name| !name.is_empty());
+    let lessons = names.map(async |name| {
         let path = format!("lessons/{name}.md");
         let lesson = fetch_text(&path)
             .await
             .and_then(|text| Lesson::parse(&text).map_err(|lack| format!("{path}: {lack}")));
-        lessons.push((name.to_owned(), lesson));
-    }
-    Ok(lessons)
+        (name.to_owned(), lesson)
+    });
+    Ok(futures::future::join_all(lessons).await)
 }
 
 #[component]

@@ -94,7 +94,7 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(plan: &Plan, arm: &Arm, run: Run, place: usize) -> Self {
-        let replay = Replay::of(plan, run);
+        let replay = Replay::new(plan, run);
         let look = look(plan.experiment.domain.name);
         let name = arm.collector.name.to_uppercase();
         let mut scene = Self {
