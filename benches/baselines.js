@@ -18,7 +18,7 @@ const { values } = parseArgs({
 });
 const COLLECTORS = ["os", "bpg", "ros", "roa"];
 const MIX = ["os", "ros", "roa"];
-const [STEPS, TRIALS] = [50_000, 200];
+const [STEPS, TRIALS] = [50_000, 100];
 // The shapes, and the updates that each estimator takes on 12,800 steps of CartPole.
 const FITS = [
   { name: "fqe", widths: [5, 64, 30, 2], updates: 7200 },
@@ -61,7 +61,7 @@ for (const env of ["cartpole", "cartpole-continuous"]) {
     for (const [where, run] of Object.entries(PLACES)) {
       for (const name of COLLECTORS) {
         const link = `env=${env}&collectors=${name}&steps=${STEPS}&trials=${TRIALS}`;
-        record(where, name, ((await run(link, { policy })) * 1e6) / (STEPS * TRIALS));
+        record(where, name, ((await run(link, { policy, warm: true })) * 1e6) / (STEPS * TRIALS));
       }
     }
   }

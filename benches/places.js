@@ -2,7 +2,7 @@
 
 import { commandLine, startLab } from "../tests/browser/lab.js";
 
-/** @typedef {{ cores?: number, policy?: string, scenes?: boolean }} How */
+/** @typedef {{ cores?: number, policy?: string, scenes?: boolean, warm?: boolean }} How */
 
 export const lab = await startLab();
 
@@ -35,7 +35,22 @@ export function finish(page) {
 }
 
 /**
- * Each returns the seconds from launch or navigation to the result, with start-up and the pilot.
+ * Returns the page's time at the edit, once the run has begun.
+ * @param {import("playwright-core").Page} page
+ * @param {string} trials
+ */
+async function setTrials(page, trials) {
+  const field = page.locator('[name="trials"]');
+  await field.fill(trials);
+  const started = await page.evaluate(() => performance.now());
+  await field.press("Enter");
+  await page.waitForURL(new RegExp(`trials=${trials}&`));
+  return started;
+}
+
+/**
+ * Each returns the seconds from launch or navigation to the result, with start-up and the pilot. With `warm`, the page
+ * has compiled its code on a few trials, and is timed from the edit that asks for all of them.
  * @type {Record<string, (link: string, how?: How) => Promise<number>>}
  */
 export const PLACES = {
@@ -46,9 +61,11 @@ export const PLACES = {
     return (performance.now() - started) / 1000;
   },
   async Chromium(link, how = {}) {
-    const page = await open(link, how);
+    const page = await open(how.warm ? link.replace(/trials=\d+/, "trials=10") : link, how);
     await finish(page);
-    const seconds = await page.evaluate(() => performance.now() / 1000);
+    const started = how.warm ? await setTrials(page, new URLSearchParams(link).get("trials") ?? "") : 0;
+    await finish(page);
+    const seconds = ((await page.evaluate(() => performance.now())) - started) / 1000;
     await page.close();
     return seconds;
   },
