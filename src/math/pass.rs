@@ -125,6 +125,7 @@ impl Pass {
         layers.for_each_hidden(
             #[inline(always)]
             |layer| {
+                // A copy stays in registers while the buffers are written.
                 let (layer, is_marked) = (&{ *layer }, layer.writes != last.reads);
                 let ((below, above), (read, written)) =
                     (values.split_at_mut(layer.writes), active.split_at_mut(layer.writes / 4));

@@ -98,6 +98,7 @@ impl Actor {
             }
             return Ok(());
         };
+        (self.seen[0], self.is_unread) = (f64::NAN, false);
         let draw = noise.uniform();
         let logits = forward(pass, network, observation, tilt);
         let plain = plainly_second(f64::from(logits[1]) - f64::from(logits[0]), draw);
@@ -109,7 +110,9 @@ impl Actor {
             self.distribution.invert(action);
         }
         self.is_unread = plain.is_some();
-        self.remember(if tilt.is_some() { &[f64::NAN] } else { observation });
+        if tilt.is_none() {
+            self.remember(observation);
+        }
         Ok(())
     }
 
